@@ -1,0 +1,1 @@
+//! Playing a level: look, plan, tap, check, recover.

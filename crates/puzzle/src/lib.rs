@@ -1,0 +1,1 @@
+//! Boards, rules, notation and search for tube-sorting puzzles.

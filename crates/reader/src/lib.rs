@@ -1,0 +1,1 @@
+//! From a picture of a tube game to its board.

@@ -1,0 +1,1 @@
+//! A flawed rig, a tablet and a game, behind the same traits as the real ones.

@@ -1,0 +1,1 @@
+//! Decoding pictures, finding and flattening a screen, and colour.

@@ -1,0 +1,16 @@
+//! The command line and the daemon. This crate wires the others together and holds no algorithm.
+
+mod cli;
+mod commands;
+mod exit;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the command given on the command line.
+pub fn run() -> ExitCode {
+    let cli = cli::Cli::parse();
+    exit::report(cli.command.run(output::Output::new(cli.json)))
+}

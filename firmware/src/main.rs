@@ -1,0 +1,5 @@
+//! The `tubebot` program.
+
+fn main() -> std::process::ExitCode {
+    tubebot::run()
+}

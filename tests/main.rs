@@ -1,0 +1,4 @@
+//! Whole-program tests. They share one binary because each further one costs a link.
+
+mod support;
+mod usage;
