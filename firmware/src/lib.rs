@@ -1,5 +1,6 @@
 //! The command line and the daemon. This crate wires the others together and holds no algorithm.
 
+mod board_art;
 mod cli;
 mod commands;
 mod exit;
