@@ -4,6 +4,10 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Picture;
 
+/// A camera frame with its lens distortion taken out. Origin at the lens's centre, in half-diagonals, y down.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pinhole;
+
 /// Pixels of a flattened screen. Origin top left, y down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flat;

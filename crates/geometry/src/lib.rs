@@ -5,9 +5,11 @@
 mod frames;
 mod grid;
 mod homography;
+mod lens;
 mod point;
 
-pub use frames::{Bed, Flat, Glass, Page, Picture};
+pub use frames::{Bed, Flat, Glass, Page, Picture, Pinhole};
 pub use grid::Grid;
 pub use homography::Homography;
+pub use lens::{Lens, Projection};
 pub use point::{Point, Rect};
