@@ -2,8 +2,47 @@
 
 mod camera;
 mod clock;
+mod error;
+mod file;
+mod gpio;
+mod machine;
+mod motion;
+mod pins;
+mod store;
 mod tablet;
+mod trail;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use camera::{Camera, CameraError, Frame};
 pub use clock::{Clock, SystemClock};
+pub use error::MachineError;
+pub use file::{
+    AxisSettings, CameraSettings, MotionSettings, PanelSettings, PiCameraSettings, PinUse, RigFile, RigFileError,
+    ServerSettings, StepperSettings, StylusSettings, Wiring,
+};
+pub use gpio::Gpio;
+pub use machine::Machine;
+pub use motion::{Gantry, Motion, Stylus, StylusState};
+pub use pins::{EdgePlayer, EdgeSource, Pins, Pwm};
+pub use store::write_atomically;
 pub use tablet::{Mark, Pattern, Tablet, TabletError, Touch};
+pub use trail::Trail;
+
+/// Everything that a job needs of the hardware, real or simulated.
+#[derive(Clone)]
+pub struct Rig {
+    /// The gantry and the stylus.
+    pub machine: Machine,
+    /// The camera above the bed.
+    pub camera: Arc<dyn Camera>,
+    /// The time by which both run.
+    pub clock: Arc<dyn Clock>,
+    /// The settings that it was opened with.
+    pub file: Arc<RigFile>,
+}
+
+/// Locks `mutex` even if a thread panicked while holding it: the rig must still be stopped after a panic.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
