@@ -1,1 +1,142 @@
 //! A flawed rig, a tablet and a game, behind the same traits as the real ones.
+//!
+//! The robot gives it pin levels and the servo's pulse, and gets back switch levels, touch reports and frames.
+//! The same setup and the same commands always give the same run.
+
+mod fault;
+mod game;
+mod judge;
+mod mechanics;
+mod optics;
+mod placement;
+mod ports;
+mod screen;
+mod setup;
+mod time;
+mod touch;
+mod world;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use fault::{Fault, UnknownFault};
+pub use game::{GameError, GameSetup, Hidden, Level, Refusal, Rule, Selection, Skin, Tube, WinLook};
+pub use judge::Truth;
+pub use placement::Table;
+use ports::SimCamera;
+use rig::{CameraError, Clock, Frame, Gpio, MachineError, Rig, RigFile, Tablet};
+pub use setup::{CameraSetup, Flaw, Lifter, Motor, Room, Setup};
+use time::Time;
+pub use touch::{Hit, TrueTouch};
+use world::Showing;
+
+/// A handle on a simulated world. Clones share it.
+#[derive(Clone)]
+pub struct Sim {
+    time: Arc<Time>,
+    camera: Arc<SimCamera>,
+    rig: Rig,
+}
+
+impl Sim {
+    /// A rig that has just been switched on, with the calibration page open on its tablet.
+    ///
+    /// # Panics
+    /// If the camera's size is one that no rig file allows.
+    pub fn new(setup: Setup) -> Self {
+        let file = RigFile::parse(mechanics::wiring::rig_file(&setup)).expect("the simulator's rig file is valid");
+        let first_frame = setup.camera.lag + setup.camera.period;
+        let time = Arc::new(Time::new(setup));
+        time.sleep(first_frame);
+        let camera = Arc::new(SimCamera::new(time.clone()));
+        let rig = open(&time, &camera, file).expect("the simulator's rig is all on GPIO");
+        Self { time, camera, rig }
+    }
+
+    /// The rig, as the robot sees it. Its clock moves only while someone sleeps on it or waits for a frame.
+    pub fn rig(&self) -> Rig {
+        self.rig.clone()
+    }
+
+    /// The text of the rig file that the rig was first opened with.
+    pub fn rig_file_text(&self) -> String {
+        mechanics::wiring::rig_file(&self.time.world().setup)
+    }
+
+    /// The same world, driven by another rig file. The wires stay where they are, and earlier rigs no longer move.
+    pub fn reopened(&self, file: RigFile) -> Result<Self, MachineError> {
+        Ok(Self { rig: open(&self.time, &self.camera, file)?, ..self.clone() })
+    }
+
+    /// The calibration page. It fails while the game is showing.
+    pub fn tablet(&self) -> Arc<dyn Tablet> {
+        self.time.clone()
+    }
+
+    /// Closes the game and opens the calibration page, below the browser's toolbar.
+    pub fn show_page(&self) {
+        self.show(Showing::blank_page());
+    }
+
+    /// Opens a game at its first level.
+    pub fn start_game(&self, setup: GameSetup) -> Result<(), GameError> {
+        self.show(Showing::Game(Box::new(game::Game::new(setup)?)));
+        Ok(())
+    }
+
+    fn show(&self, showing: Showing) {
+        let mut world = self.time.world();
+        world.showing = showing;
+        world.touches.clear();
+        world.faults.clear();
+    }
+
+    /// Puts the tablet down again, a few millimetres and degrees from square, turned clockwise.
+    pub fn lay_tablet(&self, quarter_turns: u8) {
+        self.time.world().lay_tablet(quarter_turns);
+    }
+
+    /// Slides the camera sideways and rolls it, as a knock to its mast would.
+    pub fn knock_camera(&self, shift_mm: [f64; 2], roll_degrees: f64) {
+        let mut world = self.time.world();
+        world.lens = world.lens.knocked(shift_mm, roll_degrees);
+    }
+
+    /// Springs a fault now, for its usual span.
+    pub fn spring(&self, fault: Fault) {
+        self.spring_for(fault, fault.usual_span());
+    }
+
+    /// Springs a fault now. A hand, an advert, a smudge or a lost camera lasts for `span`.
+    pub fn spring_for(&self, fault: Fault, span: Duration) {
+        self.time.world().spring(fault, span);
+    }
+
+    /// Springs each fault once, up to 6 s after one of the next `within_touches` touches. Replaces any earlier plan.
+    pub fn schedule_faults(&self, seed: u64, faults: &[Fault], within_touches: usize) {
+        self.time.world().schedule(seed, faults, within_touches);
+    }
+
+    /// Holds the clock to at most so many simulated seconds in a real one, or with `None` lets it run flat out.
+    pub fn set_pace(&self, pace: Option<f64>) {
+        self.time.set_pace(pace);
+    }
+
+    /// The camera's newest frame, for a watcher: it does not wait, and changes nothing for a job that is running.
+    ///
+    /// While the clock is paced and no job is moving it, each call lets as much time pass as really has.
+    pub fn peek(&self) -> Result<Frame, CameraError> {
+        self.time.idle();
+        self.camera.peek()
+    }
+
+    /// How things really stand.
+    pub fn judge(&self) -> Truth {
+        Truth::of(&mut self.time.world())
+    }
+}
+
+fn open(time: &Arc<Time>, camera: &Arc<SimCamera>, file: RigFile) -> Result<Rig, MachineError> {
+    let gpio = Gpio { pins: time.clone(), pwm: Some(time.clone()), player: time.clone(), clock: time.clone() };
+    Ok(Rig { machine: gpio.machine(&file)?, camera: camera.clone(), clock: time.clone(), file: Arc::new(file) })
+}
