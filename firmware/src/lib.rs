@@ -4,7 +4,9 @@ mod board_art;
 mod cli;
 mod commands;
 mod exit;
+mod link;
 mod output;
+mod web;
 
 use std::process::ExitCode;
 
