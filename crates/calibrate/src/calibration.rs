@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use geometry::{Bed, Glass, Grid, Picture, Point, Projection, Rect};
-use rig::Frame;
+use rig::{Frame, Rig};
 use serde::{Deserialize, Serialize};
 
 use crate::Accuracy;
@@ -60,6 +60,14 @@ pub enum Mismatch {
 }
 
 impl Calibration {
+    /// Gives the rig its backlash and camera lag, unless its rig file describes another machine.
+    pub fn apply(&self, rig: &Rig) -> Result<(), Mismatch> {
+        self.check_geometry(&rig.file.geometry())?;
+        rig.machine.set_backlash(self.backlash_mm);
+        rig.camera.set_lag(self.camera_lag());
+        Ok(())
+    }
+
     /// The point of the glass that a pixel sees.
     #[inline]
     pub fn glass_from_picture(&self, at: Point<Picture>) -> Point<Glass> {
@@ -131,6 +139,11 @@ impl Calibration {
     /// Which pixels of `grid` the gantry hides with the raised stylus at `tip`, row by row.
     pub fn shadow(&self, tip: Point<Bed>, grid: &Grid) -> Vec<bool> {
         self.shadow.draw(&self.axes, tip, grid)
+    }
+
+    /// Whether the camera sees enough of the bed, with enough texture, for [`Self::check_camera`] ever to tell.
+    pub fn can_notice_moved_camera(&self) -> bool {
+        self.landmarks.can_tell()
     }
 
     /// Checks a frame taken with the gantry at home for a camera that has moved. When it cannot tell, it passes.

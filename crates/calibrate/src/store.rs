@@ -82,11 +82,11 @@ impl Calibration {
         std::fs::create_dir_all(folder).map_err(|cause| refused(folder, cause))?;
         let (path, previous) = (folder.join(FILE), folder.join(PREVIOUS_FILE));
         if matches!(Self::load(folder), Ok(_) | Err(StoreError::Version { .. })) {
-            let copied = std::fs::read(&path).and_then(|old| std::fs::write(&previous, &old));
+            let copied = std::fs::read(&path).and_then(|old| rig::write_atomically(&previous, &old));
             copied.map_err(|cause| refused(&previous, cause))?;
         }
         let json = serde_json::to_vec(self).map_err(io::Error::other);
-        json.and_then(|json| std::fs::write(&path, &json)).map_err(|cause| refused(&path, cause))
+        json.and_then(|json| rig::write_atomically(&path, &json)).map_err(|cause| refused(&path, cause))
     }
 
     /// Names a value that no rig could have given, and that would do harm if believed.
