@@ -19,6 +19,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Plan the fewest pours for a picture or a written board
+    Solve(commands::solve::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -26,6 +28,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: Output) -> Result<(), Failure> {
         match self {
+            Self::Solve(args) => commands::solve::run(&args, output),
             Self::Completions(args) => commands::completions::run(&args, output),
         }
     }

@@ -167,6 +167,12 @@ impl Board {
             && counts::packed_tightly(&self.tubes.iter().map(|tube| (tube.capacity, colour(tube))).collect::<Vec<_>>())
     }
 
+    /// How often one colour is seen to lie on another. Each takes a pour to undo, whatever any hidden cells hold.
+    pub fn borders(&self) -> usize {
+        let pairs = self.tubes.iter().flat_map(|tube| tube.cells.windows(2));
+        pairs.filter(|pair| pair[0] != pair[1] && !pair.contains(&Cell::Hidden)).count()
+    }
+
     /// Whether any cell is hidden.
     pub fn has_hidden(&self) -> bool {
         self.tubes.iter().any(|tube| tube.cells.contains(&Cell::Hidden))

@@ -74,7 +74,7 @@ impl BoardError {
                 format!("the board has {cells} cells, hidden ones included, which cannot fill tubes of {capacity}")
             }
             Self::Travel => "travel needs a finite cost, 0 or more, to every tube and between every two".into(),
-            Self::Masks => "each tube needs a count of masked cells that leaves its top cell showing".into(),
+            Self::Masks => "each tube needs a count of its masked cells".into(),
         }
     }
 }

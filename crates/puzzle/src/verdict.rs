@@ -25,7 +25,7 @@ impl Default for Limits {
     }
 }
 
-/// Which of the [`Limits`] ended a search.
+/// What ended a search early: one of the [`Limits`], or hidden cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Limit {
@@ -33,6 +33,8 @@ pub enum Limit {
     Memory,
     Effort,
     Cancelled,
+    /// No pour can uncover a hidden cell, yet the right colours under the masks would let the board be sorted.
+    Knowledge,
 }
 
 /// What it costs the stylus to move, in any unit.
@@ -49,6 +51,12 @@ impl Travel {
     pub fn between_centers(centers: &[[f64; 2]]) -> Self {
         let from = |a: &[f64; 2]| centers.iter().map(|b| (a[0] - b[0]).abs().max((a[1] - b[1]).abs())).collect();
         Self { from_start: vec![0.0; centers.len()], between: centers.iter().map(from).collect() }
+    }
+
+    pub(crate) fn fits(&self, tubes: usize) -> bool {
+        let row_fits =
+            |costs: &Vec<f64>| costs.len() == tubes && costs.iter().all(|cost| cost.is_finite() && *cost >= 0.0);
+        self.between.len() == tubes && row_fits(&self.from_start) && self.between.iter().all(row_fits)
     }
 
     /// The cost of tapping a plan.
