@@ -5,6 +5,7 @@ use clap::{Parser, Subcommand};
 use crate::commands;
 use crate::exit::Failure;
 use crate::output::Output;
+use crate::state::Places;
 
 /// A robot that plays colour-tube puzzles on a tablet
 #[derive(Parser)]
@@ -21,6 +22,16 @@ pub struct Cli {
 pub enum Command {
     /// Plan the fewest pours for a picture or a written board
     Solve(commands::solve::Args),
+    /// Lift the stylus and find the gantry's origin
+    Home(Places),
+    /// Move the carriage a little, to check the wiring
+    Jog(commands::by_hand::JogArgs),
+    /// Home, go to a place on the bed and tap it
+    Tap(commands::by_hand::TapArgs),
+    /// Save a picture from the camera
+    Snapshot(commands::snapshot::Args),
+    /// Lift the stylus and turn every output off, as after a crash
+    Safe(Places),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -29,6 +40,11 @@ impl Command {
     pub fn run(self, output: Output) -> Result<(), Failure> {
         match self {
             Self::Solve(args) => commands::solve::run(&args, output),
+            Self::Home(places) => commands::by_hand::home(&places, output),
+            Self::Jog(args) => commands::by_hand::jog(&args, output),
+            Self::Tap(args) => commands::by_hand::tap(&args, output),
+            Self::Snapshot(args) => commands::snapshot::run(&args, output),
+            Self::Safe(places) => commands::by_hand::safe(&places, output),
             Self::Completions(args) => commands::completions::run(&args, output),
         }
     }

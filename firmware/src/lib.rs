@@ -4,8 +4,10 @@ mod board_art;
 mod cli;
 mod commands;
 mod exit;
+mod hardware;
 mod link;
 mod output;
+mod state;
 mod web;
 
 use std::process::ExitCode;

@@ -60,6 +60,11 @@ impl Machine {
         }))
     }
 
+    /// Whether `other` is a clone of this machine.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Where the carriage can go. The low corner is the origin.
     pub fn limits(&self) -> Rect<Bed> {
         self.0.gantry.limits()

@@ -1,0 +1,72 @@
+//! Cutting whole JPEG pictures out of a stream of bytes, whatever lies between them.
+
+/// No camera's picture is this long; a stream that never ends one must not fill the memory.
+const MOST_BYTES: usize = 16 << 20;
+const START: [u8; 3] = [0xff, 0xd8, 0xff];
+
+/// Walks the segments rather than looking for the end marker, which a thumbnail inside the picture has too.
+#[derive(Default)]
+pub struct Splitter {
+    bytes: Vec<u8>,
+    /// How far the picture at the front has been walked; 0 while looking for one.
+    walked: usize,
+}
+
+impl Splitter {
+    /// Takes in more bytes, and gives the last picture that they complete: any before it is already stale.
+    pub fn push(&mut self, bytes: &[u8]) -> Option<Vec<u8>> {
+        if self.bytes.len() > MOST_BYTES {
+            *self = Self::default();
+        }
+        self.bytes.extend(bytes);
+        std::iter::from_fn(|| self.next_picture()).last()
+    }
+
+    fn next_picture(&mut self) -> Option<Vec<u8>> {
+        loop {
+            if self.walked == 0 {
+                let start = self.bytes.windows(START.len()).position(|window| window == START);
+                self.bytes.drain(..start.unwrap_or(self.bytes.len().saturating_sub(START.len() - 1)));
+                self.walked = start.map(|_| 2)?;
+            }
+            let rest = self.bytes.get(self.walked..)?;
+            self.walked += rest.iter().position(|&byte| byte == 0xff).unwrap_or(rest.len());
+            match self.bytes[self.walked..] {
+                [_, 0xd9, ..] => return Some(self.bytes.drain(..std::mem::take(&mut self.walked) + 2).collect()),
+                // The picture was cut off, and another begins.
+                [_, 0xd8, ..] => drop(self.bytes.drain(..std::mem::take(&mut self.walked))),
+                [_, 0xff, ..] => self.walked += 1,
+                [_, 0x00..=0xbf | 0xd0..=0xd7, ..] => self.walked += 2,
+                [_, _, high, low, ..] => self.walked += 2 + usize::from(u16::from_be_bytes([high, low])),
+                _ => return None,
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A header holding a thumbnail's markers, then scan data with a stuffed byte and a restart marker.
+    const PICTURE: &[u8] = b"\xff\xd8\xff\xe1\x00\x07\xff\xd8\xff\xff\xd9\xff\xda\x00\x02ab\xff\x00c\xff\xd0d\xff\xd9";
+
+    #[test]
+    fn pictures_are_found_however_the_stream_is_cut() {
+        let stream = [b"--frame\r\n\xff\r\n", PICTURE, b"\r\n--frame", &PICTURE[..17], PICTURE].concat();
+        for size in 1..PICTURE.len() {
+            let mut splitter = Splitter::default();
+            let pictures: Vec<_> = stream.chunks(size).filter_map(|chunk| splitter.push(chunk)).collect();
+            assert_eq!(pictures, [PICTURE, PICTURE], "in pieces of {size}");
+        }
+    }
+
+    #[test]
+    fn a_picture_that_never_ends_is_dropped() {
+        let mut splitter = Splitter::default();
+        splitter.push(&PICTURE[..17]);
+        (0..20).for_each(|_| assert_eq!(splitter.push(&vec![7; 1 << 20]), None));
+        assert!(splitter.bytes.len() < MOST_BYTES);
+        assert_eq!(splitter.push(PICTURE).unwrap(), PICTURE);
+    }
+}
