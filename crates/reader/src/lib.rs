@@ -1,19 +1,50 @@
 //! From a picture of a tube game to its board.
+//!
+//! Nothing here knows any game's look. A picture is flattened (`search`), a few tubes are guessed at (`seeds`), their
+//! shared outline is learnt (`outline`) and found everywhere (`matching`, `layout`), they are cut into levels
+//! (`levels`), and the cells (`contents`, `light`) are grouped into colours (`grouping`). Most steps give several
+//! answers, and the counts of the colours choose among them (`proposal`, `attempt`).
 
 mod annotate;
+mod attempt;
+mod column;
+mod contents;
+mod grouping;
+mod layout;
+mod levels;
+mod light;
+mod matching;
+mod outline;
+mod proposal;
 mod reading;
+mod scene;
+mod search;
+mod seeds;
+mod stats;
+mod trace;
 
 use image::RgbImage;
 
 pub use annotate::annotate;
 pub use reading::{Cause, Colour, DoubtfulCell, ReadError, Reading, TubeShape};
+use search::{Purpose, Search};
+pub use trace::Trace;
 
-/// Reads a screenshot, a photo or a still from the rig, in which the tubes stand roughly upright.
-pub fn read(_picture: &RgbImage) -> Result<Reading, ReadError> {
-    Err(ReadError::NoBoard { why: "tube finding is not built yet" })
+/// Reads a screenshot, a photo or a still from the rig. A board that is already sorted counts as a win screen.
+pub fn read(picture: &RgbImage) -> Result<Reading, ReadError> {
+    Search::run(picture, Purpose::Report, &mut Trace::default())
 }
 
-/// Reads a view from above of a tablet that lies at any quarter turn.
+/// Reads a view from above of a tablet that lies at any quarter turn, in order to play on it.
+///
+/// Unlike [`read`], it gives a sorted board that is in plain sight. And when the liquid does not show how many cells a
+/// tube holds (every tube is full, half full or empty) it takes the likeliest capacity, since the pours are the same.
 pub fn read_any_way_up(picture: &RgbImage) -> Result<Reading, ReadError> {
-    read(picture)
+    Search::run(picture, Purpose::Play, &mut Trace::default())
+}
+
+/// [`read`], with a record of its stages.
+pub fn read_with_trace(picture: &RgbImage) -> (Result<Reading, ReadError>, Trace) {
+    let mut trace = Trace::recording();
+    (Search::run(picture, Purpose::Report, &mut trace), trace)
 }

@@ -98,6 +98,8 @@ pub enum Cause {
     Count,
     /// Something beside its tube may be one more tube, or its tube may be none.
     UnclearTube,
+    /// Nothing shows how many cells its liquid is.
+    Capacity,
 }
 
 impl fmt::Display for Cause {
@@ -111,6 +113,7 @@ impl fmt::Display for Cause {
             Self::CloseColours => "between two colours; try a screenshot or more even light",
             Self::Count => "the colours do not make whole tubefuls; is something covered or moving?",
             Self::UnclearTube => "a tube here is too faint or partly covered",
+            Self::Capacity => "nothing shows how many cells a tube holds; use a picture from another move",
         })
     }
 }

@@ -1,7 +1,20 @@
-//! Decoding pictures, finding and flattening a screen, and colour.
+//! Decoding pictures, flattening the screen in them, edges, regions and colour.
 
 mod colour;
 mod decode;
+mod edges;
+mod kmeans;
+mod lines;
+mod names;
+mod perspective;
+mod pyramid;
+mod regions;
 
 pub use colour::{Lab, linear_from_srgb, srgb_from_linear};
 pub use decode::{DecodeError, MAX_PIXELS, decode, looks_like_picture};
+pub use edges::{Edge, EdgeField};
+pub use kmeans::{Merge, Points};
+pub use names::name_colours;
+pub use perspective::flattenings;
+pub use pyramid::{Pyramid, View};
+pub use regions::{Region, regions};

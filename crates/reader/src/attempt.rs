@@ -1,0 +1,268 @@
+//! From one guess at the tubes to one reading, with everything that is doubtful about it.
+
+use geometry::{Picture, Point};
+use puzzle::{Board, Cell, Rule};
+
+use crate::column::Column;
+use crate::layout::Layout;
+use crate::levels::combs;
+use crate::matching::Found;
+use crate::proposal::{Cut, Proposal};
+use crate::reading::{Cause, Colour, DoubtfulCell, Reading, TubeShape};
+use crate::scene::{Scene, UNIT};
+use crate::stats::{apart, best, mean, median, quantile};
+use crate::trace::{Trace, draw_layout};
+
+/// A cell narrower than this in the picture, in pixels, is too small to trust.
+const SMALLEST_CELL: f64 = 9.0;
+
+/// The best reading of one set of tubes.
+#[derive(Clone, Debug)]
+pub(crate) struct Attempt {
+    pub reading: Reading,
+    pub doubts: Vec<DoubtfulCell>,
+    /// Whether the counts of the colours work out.
+    pub adds_up: bool,
+    /// Whether another capacity would explain the same picture.
+    pub capacity_is_open: bool,
+    pub dimmed: bool,
+    /// Positive if the tubes look the right way up; 1 is beyond doubt.
+    pub uprightness: f32,
+    /// The middles of the padlocked tubes, and of places that may be tubes.
+    pub padlocked: Vec<Point<Picture>>,
+    pub unclear: Vec<Point<Picture>>,
+}
+
+impl Attempt {
+    pub fn of(scene: &Scene, trace: &mut Trace) -> Option<Self> {
+        let layout = Layout::of(scene, trace)?;
+        trace.picture("outline", || draw_layout(scene, &layout));
+        if !(3..=puzzle::MAX_TUBES).contains(&layout.tubes.len()) {
+            return None;
+        }
+        let columns: Vec<Column> = (0..layout.tubes.len()).map(|index| Column::new(scene, &layout, index)).collect();
+        let (proposal, capacity_is_open) = choose(scene, &columns, layout.outline.height as f32, trace)?;
+        let kept: Vec<usize> = (0..columns.len()).filter(|&tube| !proposal.padlocked[tube]).collect();
+        let renumbered = |tube: usize| kept.iter().position(|&other| other == tube);
+        let lifted = layout.lifted();
+        let shape = |&tube: &usize| {
+            let drop = lifted.filter(|lifted| lifted.0 == tube).map_or(0, |lifted| lifted.1);
+            shape_of(scene, &layout, &columns[tube], &proposal, proposal.board.tubes[tube].capacity, drop as f32)
+        };
+        let srgb: Vec<[u8; 3]> =
+            proposal.colours.iter().map(|colour| colour.map(|level| level.round() as u8)).collect();
+        let reading = Reading {
+            board: Board {
+                rule: proposal.board.rule,
+                tubes: kept.iter().map(|&tube| proposal.board.tubes[tube].clone()).collect(),
+            },
+            colours: vision::name_colours(&srgb)
+                .into_iter()
+                .zip(srgb)
+                .map(|(name, srgb)| Colour { name, srgb })
+                .collect(),
+            tubes: kept.iter().map(shape).collect(),
+            lifted: proposal.hovering.or(lifted.map(|lifted| lifted.0)).and_then(renumbered),
+        };
+        let middle = |tube: &Found| {
+            let (x, y) = tube.axis(tube.height as f32 / 2.0);
+            scene.in_picture(x, y)
+        };
+        let mut doubts = proposal.doubts.clone();
+        doubts.extend(doubts_of_layout(scene, &layout, &columns, &proposal));
+        let poor_picture = poor_picture(scene, &columns);
+        let explained = |doubt: DoubtfulCell| {
+            let cause = if matches!(doubt.cause, Cause::Count | Cause::CloseColours) { poor_picture } else { None };
+            Some(DoubtfulCell { tube: renumbered(doubt.tube)?, cause: cause.unwrap_or(doubt.cause), ..doubt })
+        };
+        let mut doubts: Vec<DoubtfulCell> = doubts.into_iter().filter_map(explained).collect();
+        doubts.sort_by_key(|doubt| (doubt.tube, doubt.level));
+        doubts.dedup_by_key(|doubt| (doubt.tube, doubt.level));
+        (kept.len() >= 3).then(|| Self {
+            doubts,
+            adds_up: proposal.adds_up && reading.board.validate().is_ok(),
+            reading,
+            capacity_is_open,
+            dimmed: is_dimmed(scene, &columns, &proposal),
+            uprightness: uprightness(&layout, &columns, &proposal),
+            padlocked: (0..columns.len())
+                .filter(|&tube| proposal.padlocked[tube])
+                .map(|tube| middle(&layout.tubes[tube]))
+                .collect(),
+            unclear: layout.unclear.iter().map(middle).collect(),
+        })
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.adds_up && self.doubts.is_empty()
+    }
+}
+
+/// The best proposal of any comb, and whether a different one is as good.
+fn choose(scene: &Scene, columns: &[Column], height: f32, trace: &mut Trace) -> Option<(Proposal, bool)> {
+    /// Combs that cost this little more than a sure one are looked at too.
+    const CLOSE_COST: f32 = 0.05;
+    let mut proposals: Vec<Proposal> = Vec::new();
+    let is_sure = |proposal: &Proposal| proposal.adds_up && proposal.doubts.is_empty() && is_playable(proposal);
+    for comb in combs(columns, height) {
+        if proposals
+            .iter()
+            .any(|other| is_sure(other) && (!is_subdivided(other) || comb.cost > other.comb.cost + CLOSE_COST))
+        {
+            break;
+        }
+        trace.note(|| format!("{comb:.2?}"));
+        proposals.extend(Cut::new(scene, columns, &comb, height).proposals(&mut |line| trace.note(line)));
+    }
+    let merit = |proposal: &&Proposal| {
+        let Proposal { capacity, comb, .. } = proposal;
+        let never_full = proposal.board.tubes.iter().all(|tube| tube.room() > 0);
+        let prior = if *capacity == 4 { 0.03 } else { 0.0 } - if never_full { 0.04 } else { 0.0 };
+        let needless = if is_subdivided(proposal) { 0.02 * *capacity as f32 } else { 0.0 };
+        f32::from(is_sure(proposal)) + f32::from(proposal.adds_up) - 0.005 * proposal.doubts.len() as f32 - comb.cost
+            + prior
+            - needless
+    };
+    let (chosen, _) = best(&proposals, merit)?;
+    let as_likely = |other: &Proposal| {
+        is_sure(other) && other.capacity != chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(chosen)
+    };
+    let open = is_subdivided(chosen) || proposals.iter().any(as_likely);
+    Some((chosen.clone(), open))
+}
+
+/// Whether there is room to pour, and more than one colour to sort.
+fn is_playable(proposal: &Proposal) -> bool {
+    let open = proposal.board.tubes.iter().zip(&proposal.padlocked).filter(|(_, locked)| !**locked);
+    open.map(|(tube, _)| tube.room()).sum::<usize>() > 0 && proposal.colours.len() >= 2
+}
+
+fn looks_freshly_dealt(proposal: &Proposal) -> bool {
+    2 * proposal.board.tubes.iter().filter(|tube| tube.room() == 0).count() >= proposal.board.tubes.len()
+}
+
+/// Whether every run of one colour is a multiple of some length, with nothing to show that it is several cells.
+fn is_subdivided(proposal: &Proposal) -> bool {
+    let runs = || proposal.board.tubes.iter().flat_map(|tube| tube.cells.chunk_by(|a, b| a == b && *a != Cell::Hidden));
+    let marked = proposal.board.rule == Rule::Ball || proposal.comb.rhythm > 0.6;
+    !marked && (2..=proposal.capacity).any(|length| runs().all(|run| run.len().is_multiple_of(length)))
+}
+
+fn shape_of(
+    scene: &Scene,
+    layout: &Layout,
+    column: &Column,
+    proposal: &Proposal,
+    capacity: usize,
+    drop: f32,
+) -> TubeShape {
+    let at = |out: f32, up: f32| {
+        let (x, y) = column.place(out, up);
+        scene.in_picture(x, y + drop)
+    };
+    let (side, top) = (layout.outline.radius as f32, column.height);
+    TubeShape {
+        centre: at(0.0, top / 2.0),
+        outline: [at(-side, top), at(side, top), at(side, 0.0), at(-side, 0.0)],
+        slots: (0..capacity).map(|level| at(0.0, proposal.comb.middle(level))).collect(),
+    }
+}
+
+/// Doubts that the counts cannot catch, since an empty or a finished tube can be missed without upsetting them.
+fn doubts_of_layout(scene: &Scene, layout: &Layout, columns: &[Column], proposal: &Proposal) -> Vec<DoubtfulCell> {
+    let nearest = |x: f32, y: f32| {
+        best(0..columns.len(), |&tube| {
+            -(layout.tubes[tube].x as f32 - x).hypot(layout.tubes[tube].y as f32 - y)
+                - if proposal.padlocked[tube] { 1e4 } else { 0.0 }
+        })
+        .unwrap_or_default()
+        .0
+    };
+    let mut doubts: Vec<(usize, Cause)> = Vec::new();
+    for place in &layout.unclear {
+        let cut_off = [-1.0, 1.0].iter().any(|side| !scene.shows(place.x as f32 + side * UNIT / 2.0, place.y as f32));
+        doubts
+            .push((nearest(place.x as f32, place.y as f32), if cut_off { Cause::CutOff } else { Cause::UnclearTube }));
+    }
+    for (tube, column) in columns.iter().enumerate() {
+        let corners = [(-0.3, 0.0), (0.3, 0.0), (-0.3, 0.95), (0.3, 0.95)]
+            .map(|(out, up)| column.place(out * UNIT, up * column.height));
+        if corners.iter().any(|&(x, y)| !scene.shows(x, y)) {
+            doubts.push((tube, Cause::CutOff));
+        }
+        let extra_cells = (column.height - layout.outline.height as f32) / proposal.comb.pitch;
+        let in_between = (extra_cells - extra_cells.round()).abs() > 0.36 && proposal.board.tubes[tube].room() > 0;
+        if in_between {
+            doubts.push((tube, Cause::UnclearTube));
+        }
+    }
+    if f64::from(UNIT) * scene.view.step() < SMALLEST_CELL {
+        doubts.push((0, Cause::TooSmall));
+    }
+    doubts.into_iter().map(|(tube, cause)| DoubtfulCell { tube, level: 0, cause }).collect()
+}
+
+/// The level of the brightest part of a usual filled tube.
+fn brightness(columns: &[Column]) -> f32 {
+    let of_tube = |column: &Column| {
+        let row =
+            |up: usize| (-16..=16).map(move |out| column.colour(out as f32, up as f32).into_iter().fold(0.0, f32::max));
+        quantile((0..column.height as usize).step_by(3).flat_map(row), 0.96)
+    };
+    quantile(columns.iter().map(of_tube), 0.6)
+}
+
+/// What is wrong with the picture as a whole, if anything.
+fn poor_picture(scene: &Scene, columns: &[Column]) -> Option<Cause> {
+    // A sharp boundary makes most of its step within two rows.
+    let sharpness = columns.iter().flat_map(|column| {
+        let steps = column.profile.windows(9).map(|rows| (apart(rows[0], rows[8]), apart(rows[3], rows[5])));
+        best(steps, |step| step.1).map(|((whole, middle), _)| middle / whole.max(1.0))
+    });
+    if f64::from(UNIT) * scene.view.step() < 1.6 * SMALLEST_CELL {
+        Some(Cause::TooSmall)
+    } else if brightness(columns) < 110.0 {
+        Some(Cause::TooDark)
+    } else {
+        (median(sharpness) < 0.45).then_some(Cause::Blurred)
+    }
+}
+
+/// Whether the board is much darker than something in front of it, as behind a dialog.
+fn is_dimmed(scene: &Scene, columns: &[Column], proposal: &Proposal) -> bool {
+    /// No game's liveliest colour is darker than this level.
+    const DARKEST_BOARD: f32 = 72.0;
+    let board = quantile(proposal.colours.iter().map(|colour| colour.iter().copied().fold(0.0, f32::max)), 0.75);
+    let span = |of: &dyn Fn(&Column) -> i32| {
+        columns.iter().map(of).min().unwrap_or(0)..columns.iter().map(of).max().unwrap_or(0)
+    };
+    let (across, down) = (span(&|column| column.tube.x), span(&|column| column.tube.y));
+    let rows = (down.start - 9 * UNIT as i32..down.end + 5 * UNIT as i32).step_by(2);
+    let around = rows.flat_map(|y| {
+        across.clone().step_by(2).map(move |x| scene.colour(x as f32, y as f32).into_iter().fold(0.0, f32::max))
+    });
+    board < DARKEST_BOARD || board.max(brightness(columns)) < 0.6 * quantile(around, 0.995)
+}
+
+fn uprightness(layout: &Layout, columns: &[Column], proposal: &Proposal) -> f32 {
+    let tubes = &proposal.board.tubes;
+    if tubes.iter().any(|tube| !tube.cells.is_empty() && tube.room() > 0 || tube.cells.contains(&Cell::Hidden)) {
+        return 1.0;
+    }
+    // The gap between the contents and the glass is at the top.
+    let gaps = columns.iter().zip(tubes).filter(|(_, tube)| tube.room() == 0).map(|(column, tube)| {
+        let bounds = &proposal.comb.bounds;
+        let [bottom, top] =
+            [0, tube.capacity - 1].map(|level| column.inside(bounds[level] + 5.0, bounds[level + 1] - 5.0));
+        let below = column.profile.iter().position(|&row| apart(row, bottom) < 14.0).unwrap_or(0);
+        column.profile.iter().rev().position(|&row| apart(row, top) < 14.0).unwrap_or(0) as f32 - below as f32
+    });
+    let outline = &layout.outline;
+    let end_width =
+        |marks: &[crate::outline::Mark]| mean(marks.iter().map(|mark| mark.out as f32)) / outline.radius as f32;
+    let rounder_below = end_width(&outline.wall[outline.wall.len() - 4..]) - end_width(&outline.wall[..4]);
+    let open_above = if outline.mouth.is_empty() { 0.5 } else { 0.0 };
+    // Games deal the empty tubes last.
+    let empty_last = f32::from(tubes[tubes.len() - 1].cells.is_empty()) - f32::from(tubes[0].cells.is_empty());
+    (median(gaps) / (0.4 * UNIT)).clamp(-1.0, 1.0) + rounder_below + open_above + 0.25 * empty_last
+}

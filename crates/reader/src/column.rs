@@ -1,0 +1,155 @@
+//! Looking inside one tube, and at the backdrop beside it.
+
+use crate::layout::Layout;
+use crate::matching::Found;
+use crate::scene::{Scene, UNIT};
+use crate::stats::{Rgb, apart, best, dominant_colour, mean, median, median_colour, quantile};
+
+/// Samples each way in a cell's [`Sample::pattern`].
+pub(crate) const PATTERN_SIDE: usize = 9;
+
+/// A tube in its own frame: `out` from the axis and `up` from the foot, in the outline's pixels.
+pub(crate) struct Column<'a> {
+    scene: &'a Scene,
+    pub tube: Found,
+    /// Scene pixels for each of the outline's, upwards.
+    stretch: f32,
+    pub height: f32,
+    /// How far from the axis there is surely nothing but contents.
+    pub core: f32,
+    /// The colour of each row, going up.
+    pub profile: Vec<Rgb>,
+    /// The same for the backdrop on the left and on the right.
+    backdrop: [Vec<Rgb>; 2],
+}
+
+/// What one place in a tube looks like.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub colour: Rgb,
+    /// How much its upper and lower parts differ, in levels.
+    pub unevenness: f32,
+    /// The contrast of a mark on its axis, in levels.
+    pub ink: f32,
+    /// The lightness over its middle, less that of its colour.
+    pub pattern: Vec<f32>,
+    /// The backdrop to its left and right.
+    pub beside: [Rgb; 2],
+    /// Its middle in the scene.
+    pub at: (f32, f32),
+}
+
+pub(crate) fn lightness(colour: Rgb) -> f32 {
+    0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+}
+
+impl<'a> Column<'a> {
+    pub fn new(scene: &'a Scene, layout: &Layout, index: usize) -> Self {
+        let (tube, outline) = (layout.tubes[index], &layout.outline);
+        // A cork or a glow can move one tube's top, but not its neighbours' too.
+        let mut alike: Vec<&Found> =
+            layout.row(layout.rows[index]).map(|(_, other)| other).filter(|other| layout.is_usual(other)).collect();
+        alike.sort_by_key(|other| (other.x - tube.x).abs());
+        let stretch = if alike.is_empty() {
+            1.0
+        } else {
+            median(alike.iter().take(3).map(|other| other.height as f32 / outline.height as f32))
+        };
+        let height = if layout.is_usual(&tube) { outline.height as f32 } else { tube.height as f32 / stretch };
+        let core = (0.72 * outline.radius as f32).min(0.38 * UNIT);
+        let mut column =
+            Self { scene, tube, stretch, height, core, profile: Vec::new(), backdrop: [Vec::new(), Vec::new()] };
+        for up in 0..height as i32 {
+            let wall = outline.wall_at(up, height as i32).map_or(0, |mark| mark.out) as f32;
+            let reach = core.min(wall - 3.5).max(2.0);
+            column.profile.push(median_colour(
+                &[-1.0, -0.7, -0.35, 0.0, 0.35, 0.7, 1.0].map(|share| column.colour(share * reach, up as f32)),
+            ));
+            let outside = wall.max(outline.radius as f32) + 2.0;
+            let furthest = (layout.spacing / 2.0 + 1.0).min(outside + 7.0);
+            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
+                let places = (outside.min(furthest - 2.0) as i32..=furthest as i32)
+                    .map(|out| column.place(sign * out as f32, up as f32));
+                let calm = best(places, |&(x, y)| -scene.edges.at(x.round() as i32, y.round() as i32).strength);
+                column.backdrop[side].push(calm.map_or([0.0; 3], |((x, y), _)| scene.colour(x, y)));
+            }
+        }
+        column
+    }
+
+    /// Where a point of the tube lies in the scene.
+    pub fn place(&self, out: f32, up: f32) -> (f32, f32) {
+        let (x, y) = self.tube.axis(up * self.stretch);
+        (x + out, y)
+    }
+
+    pub fn colour(&self, out: f32, up: f32) -> Rgb {
+        let (x, y) = self.place(out, up);
+        self.scene.colour(x, y)
+    }
+
+    /// The gradient of level edges across the middle of a row.
+    pub fn rung(&self, up: f32) -> f32 {
+        mean([-3.0, 0.0, 3.0].map(|out| {
+            let (x, y) = self.place(out, up);
+            let edge = self.scene.edges.at(x.round() as i32, y.round() as i32);
+            edge.strength.min(25.0) * (1.0 - edge.upright) / 2.0
+        }))
+    }
+
+    fn median_between(rows: &[Rgb], low: f32, high: f32) -> Rgb {
+        let low = (low.round() as usize).min(rows.len() - 1);
+        median_colour(&rows[low..(high.round() as usize + 1).clamp(low + 1, rows.len())])
+    }
+
+    /// The colour inside, between two heights.
+    pub fn inside(&self, low: f32, high: f32) -> Rgb {
+        Self::median_between(&self.profile, low, high)
+    }
+
+    /// The backdrop on each side, between two heights.
+    pub fn beside(&self, low: f32, high: f32) -> [Rgb; 2] {
+        [0, 1].map(|side| Self::median_between(&self.backdrop[side], low, high))
+    }
+
+    /// The place between two heights.
+    pub fn sample(&self, low: f32, high: f32) -> Sample {
+        let (middle, size) = ((low + high) / 2.0, high - low);
+        let grid = |side: usize| {
+            let share = move |index: usize| 2.0 * index as f32 / (side - 1) as f32 - 1.0;
+            (0..side * side).map(move |index| (share(index % side), share(index / side)))
+        };
+        let oval = grid(15).filter(|(u, v)| u * u + v * v <= 1.05);
+        let colours: Vec<Rgb> = oval.map(|(u, v)| self.colour(u * self.core, middle + v * 0.33 * size)).collect();
+        let colour = dominant_colour(&colours);
+        let half =
+            |sign: f32| self.inside(middle + sign * 0.2 * size - 0.09 * size, middle + sign * 0.2 * size + 0.09 * size);
+        let light = |out: f32, up: f32| lightness(self.colour(out, middle + up));
+        let reach = (0.3 * size).min(0.4 * UNIT) as i32;
+        let near = |out: f32, up: f32| {
+            mean([(-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5), (0.5, 0.5)].map(|(u, v)| light(out + u, up + v)))
+        };
+        let pattern =
+            grid(PATTERN_SIDE).map(|(u, v)| near(u * 0.22 * UNIT, v * 0.22 * UNIT) - lightness(colour)).collect();
+
+        // A mark differs from the rest of its column, unlike a highlight, and from its row, unlike a boundary.
+        let ink_in = |out: i32| {
+            let rows = || (-reach..=reach).map(|up| up as f32);
+            let own = |up: f32| light(out as f32, up);
+            let span = quantile(rows().map(own), 1.0) - quantile(rows().map(own), 0.0);
+            let above_sides = |up: f32| {
+                let [left, right] = [-0.85, 0.85].map(|side| own(up) - light(side * self.core, up));
+                if left * right > 0.0 { left.abs().min(right.abs()) } else { 0.0 }
+            };
+            span.min(quantile(rows().map(above_sides), 0.92))
+        };
+        Sample {
+            colour,
+            unevenness: apart(half(-1.0), half(1.0)),
+            ink: quantile((-3..=3).map(ink_in), 0.7),
+            pattern,
+            beside: self.beside(low, high),
+            at: self.place(0.0, middle),
+        }
+    }
+}

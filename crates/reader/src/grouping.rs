@@ -1,0 +1,112 @@
+//! Sorting cells into colours, with the help of the fact that each colour comes in whole tubefuls.
+//!
+//! Distances are between [`Shade`](crate::light::Shade)s.
+
+use vision::Points;
+
+use crate::reading::Cause;
+
+/// No cell is this far from the rest of its colour, whatever the counts say.
+const FURTHEST_STRAY: f32 = 15.0;
+/// Colours this far apart are different, whatever the noise.
+const SURELY_APART: f32 = 11.0;
+
+/// Cells by colour.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grouping {
+    pub groups: Vec<Vec<usize>>,
+    pub doubts: Vec<(usize, Cause)>,
+}
+
+/// The root mean square distance of a cell from the mean of its colour.
+fn noise(points: &Points, groups: &[Vec<usize>]) -> f32 {
+    let freedom: usize = groups.iter().map(|group| group.len() - 1).sum();
+    (groups.iter().map(|group| points.scatter(group)).sum::<f32>() / freedom.max(1) as f32).sqrt()
+}
+
+fn without(group: &[usize], cell: usize) -> Vec<usize> {
+    group.iter().copied().filter(|&other| other != cell).collect()
+}
+
+/// Every cell is in sight and all tubes are alike, so each colour has `capacity` cells, or a multiple.
+pub(crate) fn by_tubefuls(points: &Points, capacity: usize) -> Grouping {
+    let mut groups = points.equal_groups(capacity);
+    let noise = noise(points, &groups);
+    let mut doubts = Vec::new();
+    // Groups that cannot be told apart are one colour that fills several tubes.
+    let one_colour = (2.0 * noise + 0.4).min(3.0);
+    let mut index = 0;
+    while index < groups.len() {
+        match (0..index).find(|&earlier| points.between(&groups[earlier], &groups[index]) < one_colour) {
+            Some(earlier) => {
+                let twin = groups.remove(index);
+                groups[earlier].extend(twin);
+            }
+            None => index += 1,
+        }
+    }
+    // In a noisy picture, a single such pair is as likely to be two close colours.
+    let doubled: Vec<&Vec<usize>> = groups.iter().filter(|group| group.len() > capacity).collect();
+    if let ([only], true) = (doubled.as_slice(), noise > 0.6) {
+        doubts.extend(only.iter().map(|&cell| (cell, Cause::CloseColours)));
+    }
+    for (number, group) in groups.iter().enumerate() {
+        for (place, &cell) in group.iter().enumerate() {
+            let own = points.between(&[cell], &without(group, cell));
+            if own > FURTHEST_STRAY {
+                doubts.push((cell, Cause::Count));
+            }
+            for other in groups.iter().enumerate().filter(|other| other.0 != number).map(|other| other.1) {
+                let rival = points.between(&[cell], other);
+                let swap = (0..other.len())
+                    .map(|with| points.swap_cost((group, place), (other, with)))
+                    .fold(f32::MAX, f32::min);
+                let pair_noise = self::noise(points, &[group.clone(), other.clone()]).max(0.7 * noise);
+                // It looks like the other colour, or could change places with one of those at little cost.
+                if own > 1.4 * rival {
+                    doubts.push((cell, Cause::Count));
+                } else if other.len() == group.len() && swap < 3.0 * pair_noise.powi(2) + 1.5 {
+                    doubts.push((cell, Cause::CloseColours));
+                }
+            }
+        }
+    }
+    Grouping { groups, doubts }
+}
+
+/// The counts leave room, so the colours are cut where the distances jump. `possible` says whether a grouping suits
+/// the counts, and `noise` is how much one colour is known to vary.
+pub(crate) fn by_distance(points: &Points, noise: f32, possible: impl Fn(&[Vec<usize>]) -> bool) -> Option<Grouping> {
+    let merges = points.merges();
+    // Below this, distances are all alike.
+    let floor = (1.0 + 1.5 * noise).min(4.0);
+    let mut cuts: Vec<(f32, usize)> = (0..merges.len())
+        .filter(|&step| merges[step].distance < FURTHEST_STRAY && possible(&merges[step].groups))
+        .map(|step| {
+            let next = merges.get(step + 1).map_or(f32::MAX, |merge| merge.distance);
+            (next.min(1.5 * SURELY_APART) / merges[step].distance.max(floor), step)
+        })
+        .collect();
+    cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let &(jump, step) = cuts.first()?;
+    let groups = merges[step].groups.clone();
+    let rival = match cuts.get(1) {
+        Some(&(second, other)) if jump < 1.3 * second => Some(other),
+        _ if jump < 1.2 => Some((step + 1).min(merges.len() - 1)),
+        _ => None,
+    };
+    let changed =
+        rival.into_iter().flat_map(|other| groups.iter().filter(move |_| true).map(move |group| (other, group)));
+    let doubts = changed.filter(|(other, group)| !merges[*other].groups.contains(group)).flat_map(|(_, group)| group);
+    let doubts = doubts.map(|&cell| (cell, Cause::CloseColours)).collect();
+    Some(Grouping { groups, doubts })
+}
+
+/// The likeliest colours when no grouping suits the counts, with the cells of the odd ones in doubt.
+pub(crate) fn regardless(points: &Points, is_odd: impl Fn(usize) -> bool) -> Grouping {
+    let merges = points.merges().into_iter().take_while(|merge| merge.distance < 0.7 * SURELY_APART);
+    let groups = merges.last().map(|merge| merge.groups).unwrap_or_default();
+    let doubts =
+        groups.iter().filter(|group| is_odd(group.len())).flatten().map(|&cell| (cell, Cause::Count)).collect();
+    Grouping { groups, doubts }
+}

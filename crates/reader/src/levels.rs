@@ -1,0 +1,142 @@
+//! Where the boundaries between cells lie: a comb of one pitch, the same in every tube.
+
+use crate::column::Column;
+use crate::scene::UNIT;
+use crate::stats::{Rgb, best, dot, mean, mean_colour, minus};
+
+/// The heights that a cell may have, in cell widths.
+const PITCHES: [f32; 2] = [0.36, 2.3];
+/// The heights that the bottom cell may have with the glass under it, in pitches.
+const BOTTOM_CELLS: [f32; 2] = [0.62, 1.75];
+/// Rows at each end of a tube that are glass rather than contents.
+const GLASS: usize = 3;
+/// What each level costs, as a share of the variation to explain. A finer comb always fits at least as well.
+const LEVEL_COST: f32 = 0.012;
+/// Combs that cost this much more than the best are dropped.
+const WORST_EXTRA_COST: f32 = 0.12;
+const MOST_COMBS: usize = 8;
+
+/// One way to cut the tubes into levels.
+#[derive(Clone, Debug)]
+pub(crate) struct Comb {
+    pub pitch: f32,
+    /// The height of each boundary above the foot, starting with the floor of the bottom cell.
+    pub bounds: Vec<f32>,
+    /// From -1 to 1: how well marks inside the tubes (balls, symbols, lines) repeat at this pitch.
+    pub rhythm: f32,
+    pub cost: f32,
+}
+
+impl Comb {
+    pub fn middle(&self, level: usize) -> f32 {
+        (self.bounds[level] + self.bounds[level + 1]) / 2.0
+    }
+
+    /// How many levels fit in a tube of this height.
+    pub fn levels_in(&self, height: f32) -> usize {
+        self.bounds[1..].iter().take_while(|&&bound| bound <= height + 0.22 * self.pitch).count()
+    }
+}
+
+/// Running sums of how each tube's rows differ from the mean tube's, which leaves out the glass.
+struct Sums {
+    tubes: Vec<Vec<Rgb>>,
+    total: f32,
+}
+
+impl Sums {
+    fn new(columns: &[Column]) -> Self {
+        let tallest = columns.iter().map(|column| column.profile.len()).max().unwrap_or(0);
+        let row = |up: usize| columns.iter().filter_map(|column| column.profile.get(up).copied()).collect::<Vec<_>>();
+        let usual: Vec<Rgb> = (0..tallest).map(|up| mean_colour(&row(up))).collect();
+        let mut total = 1.0;
+        let mut running = |column: &Column| {
+            let mut sums = vec![[0.0; 3]];
+            for (up, &colour) in column.profile[..column.profile.len() - GLASS].iter().enumerate() {
+                let own = if up < GLASS { [0.0; 3] } else { minus(colour, usual[up]) };
+                total += dot(own, own);
+                sums.push([0, 1, 2].map(|channel| sums[up][channel] + own[channel]));
+            }
+            sums
+        };
+        let tubes = columns.iter().map(&mut running).collect();
+        Self { tubes, total }
+    }
+
+    /// The share of all variation that one colour a tube explains between two heights.
+    fn explained(&self, low: f32, high: f32) -> f32 {
+        let of_tube = |sums: &Vec<Rgb>| {
+            let [low, high] = [low, high].map(|up| ((up + 1.0) as usize).clamp(GLASS, sums.len() - 1));
+            let sum = minus(sums[high], sums[low]);
+            dot(sum, sum) / (high - low).max(1) as f32
+        };
+        self.tubes.iter().map(of_tube).sum::<f32>() / self.total
+    }
+}
+
+/// The combs that fit, best first.
+pub(crate) fn combs(columns: &[Column], height: f32) -> Vec<Comb> {
+    let sums = Sums::new(columns);
+    let tallest = columns.iter().map(|column| column.height).fold(0.0, f32::max);
+    let rungs: Vec<f32> = (2 * GLASS..height as usize - 2 * GLASS)
+        .map(|up| mean(columns.iter().map(|column| column.rung(up as f32))))
+        .collect();
+    let mut all = Vec::new();
+    for pitch in (0..)
+        .map(|step| PITCHES[0] * UNIT * 1.015_f32.powi(step))
+        .take_while(|&pitch| pitch < (PITCHES[1] * UNIT).min(height / 2.5))
+    {
+        let rhythm = rhythm(&rungs, pitch);
+        for first in (BOTTOM_CELLS[0] * pitch) as usize..=(BOTTOM_CELLS[1] * pitch) as usize {
+            let first = first as f32;
+            let mut bounds = vec![(first - pitch).max(1.0)];
+            bounds.extend(
+                (0..).map(|level| first + level as f32 * pitch).take_while(|&bound| bound < tallest + 2.0 * pitch),
+            );
+            let explained = sums.explained(0.0, first)
+                + bounds[1..].windows(2).map(|pair| sums.explained(pair[0], pair[1])).sum::<f32>();
+            let odd_bottom = ((first - 2.0) / pitch - 1.0).abs();
+            let cost = 1.0 - explained + LEVEL_COST * height / pitch + 0.03 * odd_bottom - 0.04 * rhythm;
+            all.push(Comb { pitch, bounds, rhythm, cost });
+        }
+    }
+    all.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let limit = all.first().map_or(0.0, |comb| comb.cost + WORST_EXTRA_COST);
+    let mut distinct: Vec<Comb> = Vec::new();
+    for comb in all.into_iter().take_while(|comb| comb.cost < limit) {
+        let same = |other: &Comb| {
+            comb.bounds
+                .iter()
+                .zip(&other.bounds)
+                .skip(1)
+                .take_while(|pair| *pair.0 < height)
+                .all(|(a, b)| (a - b).abs() < 0.4 * comb.pitch)
+        };
+        if distinct.len() < MOST_COMBS && !distinct.iter().any(same) {
+            distinct.push(comb);
+        }
+    }
+    distinct.iter_mut().for_each(|comb| settle(comb, &sums));
+    distinct
+}
+
+/// The correlation of `rungs` with itself, one pitch on.
+fn rhythm(rungs: &[f32], pitch: f32) -> f32 {
+    let (lag, usual) = (pitch.round() as usize, mean(rungs.iter().copied()));
+    let pairs = || rungs.iter().zip(rungs.iter().skip(lag)).map(|(a, b)| (a - usual, b - usual));
+    mean(pairs().map(|(a, b)| a * b)) / (mean(pairs().map(|(a, b)| (a * a + b * b) / 2.0)) + 0.5)
+}
+
+/// Lets each boundary move a little, since cells of one volume differ in height in a shaped glass.
+fn settle(comb: &mut Comb, sums: &Sums) {
+    for level in 1..comb.bounds.len() - 1 {
+        let (below, here, above) =
+            (if level == 1 { 0.0 } else { comb.bounds[level - 1] }, comb.bounds[level], comb.bounds[level + 1]);
+        let reach = (0.25 * comb.pitch) as i32;
+        let gain = |&shift: &i32| {
+            let bound = here + shift as f32;
+            sums.explained(below, bound) + sums.explained(bound, above) - 0.002 * shift.abs() as f32
+        };
+        comb.bounds[level] += best(-reach..=reach, gain).map_or(0.0, |(shift, _)| shift as f32);
+    }
+}

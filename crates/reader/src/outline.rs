@@ -1,0 +1,192 @@
+//! Learning what this game's tube looks like, from a few of them.
+//!
+//! The edges around the known tubes are averaged. What differs between them (liquid, the backdrop) fades, and the
+//! glass stays. Its outermost line is what an empty tube has too.
+
+use vision::{Edge, EdgeField};
+
+use crate::scene::UNIT;
+use crate::stats::{best, mean};
+
+/// How far the average reaches from a tube's foot: sideways, down and up.
+const SIDE: i32 = (1.35 * UNIT) as i32;
+const BELOW: i32 = (7.0 * UNIT) as i32;
+const ABOVE: i32 = (14.0 * UNIT) as i32;
+/// A wall goes on while it is clearer than this.
+const WALL_CLARITY: f32 = 0.38;
+/// A wall has ended once this much clarity, summed over rows, has been missing.
+const WALL_GAP: f32 = 3.2;
+/// What a wall pays to move in or out by a pixel, so that it does not wander after balls.
+const BEND_COST: f32 = 0.22;
+
+/// A point of the outline's right half. The left half is its mirror image.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    /// Right of the axis.
+    pub out: i32,
+    /// Above the foot.
+    pub up: i32,
+    /// Which way the outline runs, at full clarity.
+    pub edge: Edge,
+}
+
+/// The shape of a tube.
+#[derive(Clone, Debug)]
+pub(crate) struct Outline {
+    /// One mark a row, going up.
+    pub wall: Vec<Mark>,
+    pub foot: Vec<Mark>,
+    /// Empty for an open tube.
+    pub mouth: Vec<Mark>,
+    /// Half the usual width.
+    pub radius: i32,
+    pub height: i32,
+}
+
+/// The mean edges around some feet, with y up.
+struct Average {
+    edges: Vec<Edge>,
+    /// How far right of the given feet the tubes' axis lies.
+    axis: i32,
+}
+
+impl Average {
+    fn new(field: &EdgeField, feet: &[(i32, i32)]) -> Self {
+        let share = 1.0 / feet.len() as f32;
+        let at = |(up, out): (i32, i32)| {
+            feet.iter().map(|&(x, y)| field.at(x + out, y - up)).fold(Edge::default(), |sum, edge| Edge {
+                upright: sum.upright + edge.upright * share,
+                slant: sum.slant + edge.slant * share,
+                strength: sum.strength + edge.strength.sqrt() * share,
+            })
+        };
+        Self {
+            edges: (-BELOW..=ABOVE).flat_map(|up| (-SIDE..=SIDE).map(move |out| (up, out))).map(at).collect(),
+            axis: 0,
+        }
+    }
+
+    fn at(&self, out: i32, up: i32) -> Edge {
+        let out = out + self.axis;
+        if out.abs() > SIDE || !(-BELOW..=ABOVE).contains(&up) {
+            return Edge::default();
+        }
+        self.edges[((up + BELOW) * (2 * SIDE + 1) + out + SIDE) as usize]
+    }
+
+    /// What a point and its mirror image have in common.
+    fn mirrored(&self, out: i32, up: i32) -> Edge {
+        let (right, left) = (self.at(out, up), self.at(-out, up));
+        let lesser = |a: f32, b: f32| if a * b <= 0.0 { 0.0 } else { a.abs().min(b.abs()).copysign(a) };
+        Edge {
+            upright: lesser(right.upright, left.upright),
+            slant: lesser(right.slant, -left.slant),
+            strength: right.strength.min(left.strength),
+        }
+    }
+
+    /// How much a point looks like a wall, which may slope. Strength only picks the crest of a ridge.
+    fn wall(&self, out: i32, up: i32) -> f32 {
+        let edge = self.mirrored(out, up);
+        (edge.upright + 0.75 * edge.slant.abs()).min(edge.clarity()) * (0.85 + 0.03 * edge.strength.min(7.0))
+    }
+
+    fn mark(&self, out: i32, up: i32) -> Mark {
+        let edge = self.mirrored(out, up);
+        let scale = 1.0 / edge.clarity().max(0.3);
+        Mark { out, up, edge: Edge { upright: edge.upright * scale, slant: edge.slant * scale, ..edge } }
+    }
+
+    /// The wall's distance from the axis on each row from `start`, going `step` at a time, until it ends. It cannot
+    /// end within `sure` rows.
+    fn follow_wall(&self, start: (i32, i32), step: i32, sure: i32, widest: i32) -> Vec<Mark> {
+        let narrowest = (0.2 * UNIT) as i32;
+        let mut totals = vec![f32::MIN; widest as usize + 2];
+        totals[start.0 as usize] = 0.0;
+        let mut came_from: Vec<Vec<i32>> = Vec::new();
+        let mut end = (f32::MIN, 0, start.0);
+        for row in 0..ABOVE + BELOW {
+            let (mut next, mut from) = (vec![f32::MIN; totals.len()], vec![0; totals.len()]);
+            for out in narrowest..=widest {
+                let arriving = |&before: &i32| totals[before as usize] - BEND_COST * (before - out).abs() as f32;
+                let (before, total) = best([out, out - 1, out + 1], arriving).unwrap_or_default();
+                (next[out as usize], from[out as usize]) =
+                    (total + self.wall(out, start.1 + step * row) - WALL_CLARITY, before);
+            }
+            totals = next;
+            came_from.push(from);
+            let (out, total) = best(narrowest..=widest, |&out| totals[out as usize]).unwrap_or_default();
+            if total > end.0 || row <= sure {
+                end = (total, row, out);
+            } else if total < end.0 - WALL_GAP {
+                break;
+            }
+        }
+        let (_, last, mut out) = end;
+        let mut marks = Vec::new();
+        for row in (0..=last).rev() {
+            marks.push(self.mark(out, start.1 + step * row));
+            out = came_from[row as usize][out as usize];
+        }
+        marks.reverse();
+        marks
+    }
+
+    /// The line that closes the tube beyond the wall's last mark, going `step` at a time.
+    fn closing(&self, last: Mark, step: i32) -> Vec<Mark> {
+        let level = |out: i32, up: i32| {
+            let edge = self.mirrored(out, up);
+            (0.75 * edge.slant.abs() - edge.upright).min(edge.clarity())
+        };
+        let crest = |out: i32| {
+            let rows = (-5..=(0.3 * UNIT) as i32).map(|row| last.up + step * row);
+            let clearest = rows.clone().map(|up| level(out, up)).fold(0.0, f32::max);
+            // The first clear line from the inside may be a ball or the liquid, so take the last.
+            let outermost = rows.rev().find(|&up| level(out, up) > (0.8 * clearest).max(0.45))?;
+            let inwards = (0..3).map(|row| outermost - step * row);
+            best(inwards, |&up| level(out, up) * self.mirrored(out, up).strength).map(|(up, _)| self.mark(out, up))
+        };
+        (0..(last.out - 1).max(4)).filter_map(crest).collect()
+    }
+}
+
+impl Outline {
+    /// The outline shared by the tubes at about these feet. They are surely `tall` high, and at most `widest` from
+    /// axis to wall.
+    pub fn learn(field: &EdgeField, feet: &[(i32, i32)], tall: i32, widest: i32) -> Option<Self> {
+        let mut average = Average::new(field, feet);
+        let (low, high) = ((0.4 * UNIT) as i32, (tall - (0.3 * UNIT) as i32).max((0.6 * UNIT) as i32));
+        let widest = widest.clamp((0.5 * UNIT) as i32, UNIT as i32);
+        // A highlight down one side makes the guess narrow and off centre.
+        let trials = (-7..=7).flat_map(|axis| ((0.4 * UNIT) as i32..=widest).map(move |radius| (axis, radius)));
+        let ((axis, radius), _) = best(trials, |&(axis, radius)| {
+            average.axis = axis;
+            mean((low..high + UNIT as i32 / 2).map(|up| average.wall(radius, up))) - 0.004 * axis.abs() as f32
+                + 0.004 * radius as f32
+        })?;
+        average.axis = axis;
+        let middle = (low + high) / 2;
+        let (start, _) = best((middle - 8..=middle + 8).rev(), |&up| average.wall(radius, up))?;
+        let mut wall = average.follow_wall((radius, start), -1, start - low, widest);
+        wall.reverse();
+        wall.extend(average.follow_wall((radius, start + 1), 1, high - start, widest));
+
+        let (first, last) = (*wall.first()?, *wall.last()?);
+        let (foot, mouth) = (average.closing(first, -1), average.closing(last, 1));
+        let bottom = foot.iter().map(|mark| mark.up).min()?.min(first.up);
+        let mouth = if 2 * mouth.len() as i32 >= last.out { mouth } else { Vec::new() };
+        let top = mouth.iter().map(|mark| mark.up).fold(last.up, i32::max);
+        let mut outline = Self { wall, foot, mouth, radius, height: top - bottom };
+        for mark in outline.wall.iter_mut().chain(&mut outline.foot).chain(&mut outline.mouth) {
+            mark.up -= bottom;
+        }
+        (outline.height as f32 > 1.5 * UNIT).then_some(outline)
+    }
+
+    /// The wall's mark at a height, on a tube that is `height` tall: rows are added or left out in the middle.
+    pub fn wall_at(&self, up: i32, height: i32) -> Option<Mark> {
+        let middle = self.height.min(height) / 2;
+        let own = if up <= middle { up } else { (up + self.height - height).max(middle) };
+        self.wall.get(usize::try_from(own - self.wall[0].up).ok()?).map(|&mark| Mark { up, ..mark })
+    }
+}

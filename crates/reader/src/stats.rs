@@ -1,0 +1,61 @@
+//! Small statistics.
+
+/// The value that `share` of the values lie below; 0 if there are none.
+pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((last as f32 * share).round() as usize, f32::total_cmp).1
+}
+
+pub(crate) fn median(values: impl IntoIterator<Item = f32>) -> f32 {
+    quantile(values, 0.5)
+}
+
+/// 0 if there are no values.
+pub(crate) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
+    sum / count.max(1) as f32
+}
+
+/// The item with the highest score, and that score. The first wins a tie.
+pub(crate) fn best<T>(items: impl IntoIterator<Item = T>, mut score: impl FnMut(&T) -> f32) -> Option<(T, f32)> {
+    let scored = items.into_iter().map(|item| (score(&item), item));
+    scored.reduce(|a, b| if b.0 > a.0 { b } else { a }).map(|(score, item)| (item, score))
+}
+
+/// sRGB levels from 0 to 255.
+pub(crate) type Rgb = [f32; 3];
+
+pub(crate) fn median_colour(colours: &[Rgb]) -> Rgb {
+    [0, 1, 2].map(|channel| median(colours.iter().map(|colour| colour[channel])))
+}
+
+pub(crate) fn mean_colour(colours: &[Rgb]) -> Rgb {
+    [0, 1, 2].map(|channel| mean(colours.iter().map(|colour| colour[channel])))
+}
+
+/// The mean of the half of the colours nearest their median, which highlights and symbols do not shift.
+pub(crate) fn dominant_colour(colours: &[Rgb]) -> Rgb {
+    (0..2).fold(median_colour(colours), |centre, _| {
+        let reach = median(colours.iter().map(|&colour| apart(colour, centre))) + 2.0;
+        mean_colour(&colours.iter().copied().filter(|&colour| apart(colour, centre) <= reach).collect::<Vec<_>>())
+    })
+}
+
+pub(crate) fn minus(a: Rgb, b: Rgb) -> Rgb {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+pub(crate) fn dot(a: Rgb, b: Rgb) -> f32 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// The root mean square difference of the channels, in levels.
+pub(crate) fn apart(a: Rgb, b: Rgb) -> f32 {
+    (dot(minus(a, b), minus(a, b)) / 3.0).sqrt()
+}
+
+/// How far from grey a colour is, in levels.
+pub(crate) fn vividness(colour: Rgb) -> f32 {
+    colour[0].max(colour[1]).max(colour[2]) - colour[0].min(colour[1]).min(colour[2])
+}
