@@ -81,10 +81,14 @@ impl Worker {
     /// Brings the plotter to rest with its queues empty. A hold freezes Z too, so the stylus is lifted afterwards.
     fn recover(&mut self, order: Order, trouble: Trouble) {
         self.desk().stylus = StylusState::Unknown;
-        let settled = match (&trouble, &mut self.link) {
-            (Trouble::Gone(_), _) | (_, None) => Ok(self.link = None),
+        if matches!(trouble, Trouble::Gone(_)) {
+            self.link = None;
+        }
+        let settled = match &mut self.link {
+            None => Ok(()),
             // Homing ignores a hold.
-            (_, Some(link)) => if order == Order::Home { Ok(()) } else { link.brake() }.and_then(|()| link.reset()),
+            Some(link) if order == Order::Home => link.reset(),
+            Some(link) => link.brake().and_then(|()| link.reset()),
         };
         let lifted = settled.and_then(|()| if self.link.is_some() { self.lift() } else { Ok(()) });
         if lifted.is_err() {
