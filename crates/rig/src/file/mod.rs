@@ -230,7 +230,12 @@ impl RigFile {
 
     /// Reads the text of a rig file, in UTF-8, UTF-16 or Latin-1.
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, RigFileError> {
-        read::rig_file(&text::decode(bytes.as_ref())?)
+        read::rig_file(&Self::text(bytes.as_ref())?)
+    }
+
+    /// The text that [`RigFile::parse`] finds in these bytes, with the same line numbers.
+    pub fn text(bytes: &[u8]) -> Result<String, RigFileError> {
+        text::decode(bytes)
     }
 
     /// Reads the rig file at `path`.
