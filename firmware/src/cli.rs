@@ -22,6 +22,8 @@ pub struct Cli {
 pub enum Command {
     /// Plan the fewest pours for a picture or a written board
     Solve(commands::solve::Args),
+    /// Measure the rig against a page shown on the tablet
+    Calibrate(commands::calibrate::Args),
     /// Lift the stylus and find the gantry's origin
     Home(Places),
     /// Move the carriage a little, to check the wiring
@@ -40,6 +42,7 @@ impl Command {
     pub fn run(self, output: Output) -> Result<(), Failure> {
         match self {
             Self::Solve(args) => commands::solve::run(&args, output),
+            Self::Calibrate(args) => commands::calibrate::run(&args, output),
             Self::Home(places) => commands::by_hand::home(&places, output),
             Self::Jog(args) => commands::by_hand::jog(&args, output),
             Self::Tap(args) => commands::by_hand::tap(&args, output),

@@ -70,6 +70,9 @@ pub enum CalibrateError {
         /// How far.
         mm: f64,
     },
+    /// The test points were not where the first dots said they would be.
+    #[error("the tablet or the camera moved during calibration: fix both firmly, and keep hands out of view")]
+    Disturbed,
     /// The closing test was failed.
     #[error(
         "test taps missed by up to {:.1} mm, and the pass mark is {} mm: tighten the belts and the stylus holder, and keep the tablet and the camera still",

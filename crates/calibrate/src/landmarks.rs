@@ -102,13 +102,13 @@ impl Landmarks {
         let shifts = likeliest_motion(&likenesses, &arms);
 
         let (mut moved, mut stayed) = (Vec::new(), 0);
-        for ((likeness, &[dx, dy]), &arm) in likenesses.iter().zip(&shifts).zip(&arms) {
+        for (((likeness, near), &[dx, dy]), &arm) in likenesses.iter().zip(&in_place).zip(&shifts).zip(&arms) {
             let (here, there) = (likeness.at(0, 0), likeness.at(dx, dy));
             let clearly = |better: f32, worse: f32| better >= LIKENESS && 1.0 - worse > 1.5 * (1.0 - better) + 0.03;
             if clearly(there, here) {
                 moved.push((arm, f64::from(dx).hypot(dy.into()) * self.mm_per_cell));
             }
-            stayed += usize::from(clearly(here, there));
+            stayed += usize::from(near.peaks_in_place() && clearly(here, there));
         }
         let mm = moved.iter().map(|witness| witness.1).sum::<f64>() / moved.len() as f64;
         // Something laid on the bed is on one side of the picture. Only the bed itself is all round it.

@@ -12,7 +12,7 @@ use crate::axes::Axes;
 /// The side of the cells in which slices are measured.
 pub const CELL_MM: f64 = 0.5;
 /// Added all round, for the blur of an edge and for parts that lie between two slices.
-const MARGIN_MM: f64 = 0.5;
+const MARGIN_MM: f64 = 0.7;
 
 /// The shape of everything that moves with the stylus.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,10 +90,10 @@ mod tests {
 
     #[test]
     fn a_part_halfway_to_the_camera_seems_twice_as_large_and_twice_as_far_out() {
-        let hidden = block_at(0.5).draw(&MIRRORED, Point::new(20.1, 0.1), &GRID);
+        let hidden = block_at(0.5).draw(&MIRRORED, Point::new(20.0, 0.2), &GRID);
         let covered = (0..hidden.len()).filter(|&pixel| hidden[pixel]).map(|pixel| GRID.centre_of(pixel));
         let area = geometry::Rect::around(covered).unwrap();
-        assert_eq!((area.min, area.max), (Point::new(-3.5, 30.5), Point::new(4.5, 50.5)));
+        assert_eq!((area.min, area.max), (Point::new(-3.5, 29.5), Point::new(4.5, 50.5)));
     }
 
     #[test]

@@ -27,6 +27,8 @@ pub struct Start {
     pub at: Point<Bed>,
     /// The motors' directions on the page, good to a few degrees. Its scale is a guess, and its origin is not used.
     pub rough: Axes<Page>,
+    /// A unit step of the motor that moves the beam, and so changes the picture most.
+    pub beam_step: Point<Bed>,
 }
 
 /// The blocks that one move covered and uncovered.
@@ -50,7 +52,9 @@ pub fn bring_stylus_over_page(session: &mut Session, sheet: &Sheet) -> Result<St
             let Some((carriage, rough)) = locate(&changes) else { break };
             let gap = middle - carriage;
             if gap.x.abs() <= leeway(middle.x) && gap.y.abs() <= leeway(middle.y) {
-                return Ok(Start { at, rough });
+                let beam_step =
+                    Point::from(if changes[0].spread() < changes[1].spread() { [0.0, 1.0] } else { [1.0, 0.0] });
+                return Ok(Start { at, rough, beam_step });
             }
             let next = room.clamp(at + rough.bed_offset(gap));
             if next.distance(at) < STEP_MM / 4.0 {

@@ -1,7 +1,7 @@
 //! Carving the gantry's shape out of the space around the tip.
 //!
 //! A cell of a slice is empty if in any view the page shows through it. What is left, and was looked at from
-//! several places, is the gantry.
+//! several places, may be the gantry.
 
 use std::ops::Range;
 
@@ -22,13 +22,36 @@ const LEAST_VIEWS: u8 = 3;
 const BEAM_CELLS: usize = (60.0 / CELL_MM) as usize;
 /// How far a beam is taken to go on: past any bed.
 const FAR: i16 = (2000.0 / CELL_MM) as i16;
+/// A slice is kept this far around the cells that help, so that no gap opens between slices.
+const OVERLAP_CELLS: usize = 6;
+/// An edge wanders this far from view to view. Slices chosen to explain that would be at any height.
+const NOISE_CELLS: usize = 2;
+/// The stylus is within this of the point over the tip.
+const STYLUS_CELLS: usize = 14;
+/// A slice that explains fewer cells than this, over all the views, explains only noise.
+const LEAST_WORTH: f64 = 20.0;
+const HIDDEN: u8 = 1;
 /// The count of a cell through which the page has shown.
 const EMPTY: u8 = u8::MAX;
 
-/// A view, resampled along the motors' axes. A cell is 1 where hidden, [`EMPTY`] where clear, and 0 where unknown.
+/// A view, resampled along the motors' axes. A cell is [`HIDDEN`], [`EMPTY`], or 0 where unknown.
 struct Silhouette {
     tip: Point<Bed>,
     cells: Vec<u8>,
+}
+
+/// A place that was hidden, and where the tip then stood.
+struct Hidden {
+    at: Point<Bed>,
+    tip: Point<Bed>,
+}
+
+/// All that might be solid at one height.
+struct Hull {
+    depth: f64,
+    space: Raster,
+    /// For each cell, how many views found it hidden, or [`EMPTY`].
+    counts: Vec<u8>,
 }
 
 /// Cells along the motors' axes.
@@ -45,11 +68,53 @@ pub fn carve(sheet: &Sheet, axes: &Axes<Page>, views: &[View]) -> Shadow {
     let around_pivot = Rect { min: page.min - pivot, max: page.max - pivot };
     let raster = Raster::covering(around_pivot);
     let silhouettes = silhouettes(sheet, views, raster, |at| axes.plane_from_bed(pivot + at), pivot);
-    let slices = (0..SLICES).map(|slice| 1.0 - f64::from(slice) * DEPTH_STEP).map(|depth| {
-        let (space, counts) = count_views(&silhouettes, raster, around_pivot, depth);
-        Slice { depth, boxes: boxes(space, &counts) }
+    let depths = (0..SLICES).map(|slice| 1.0 - f64::from(slice) * DEPTH_STEP);
+    let hulls = depths.map(|depth| Hull::carve(&silhouettes, raster, around_pivot, depth)).collect();
+    let hidden = silhouettes.iter().flat_map(|view| {
+        let cells = (0..view.cells.len()).filter(|&cell| view.cells[cell] == HIDDEN);
+        cells.map(|cell| Hidden { at: raster.centre_of(cell), tip: view.tip })
     });
-    Shadow { pivot, slices: slices.filter(|slice| !slice.boxes.is_empty()).collect() }
+    Shadow { pivot, slices: fewest_slices(hulls, hidden.collect()) }
+}
+
+/// Takes the slice that explains most of what was hidden, then of the rest, and of each only the part that helps.
+///
+/// The hulls together are fatter than the gantry, which shows once it stands further out than it did in any view.
+fn fewest_slices(mut hulls: Vec<Hull>, mut unexplained: Vec<Hidden>) -> Vec<Slice> {
+    let mut slices: Vec<Slice> = Vec::new();
+    loop {
+        let worth = |hull: &Hull| {
+            let explained = unexplained
+                .iter()
+                .filter_map(|hidden| hull.cell_before(hidden))
+                .filter(|&cell| is_solid(hull.counts[cell]));
+            explained.count() as f64 * (1.0 - slices.first().map_or(0.0, |main| (main.depth - hull.depth).abs()))
+        };
+        let best = hulls.iter().map(worth).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        let Some((best, _)) = best.filter(|best| best.1 >= LEAST_WORTH) else { break };
+        let mut hull = hulls.swap_remove(best);
+        let helping = unexplained
+            .iter()
+            .filter_map(|hidden| hull.cell_before(hidden))
+            .filter(|&cell| is_solid(hull.counts[cell]));
+        hull.keep(&hull.space.spread(helping, OVERLAP_CELLS));
+        let covered =
+            hull.space.spread((0..hull.counts.len()).filter(|&cell| is_solid(hull.counts[cell])), NOISE_CELLS);
+        unexplained.retain(|hidden| !hull.cell_before(hidden).is_some_and(|cell| covered[cell]));
+        slices.push(hull.slice());
+    }
+    // A few slices explain the stylus as it was seen, and would come apart when it is seen more from the side.
+    let main_depth = slices.first().map_or(1.0, |main| main.depth);
+    for mut hull in hulls.into_iter().filter(|hull| hull.depth > main_depth) {
+        let over_tip = hull.cell_before(&Hidden { at: Point::default(), tip: Point::default() });
+        hull.keep(&hull.space.spread(over_tip.into_iter(), STYLUS_CELLS));
+        slices.extend(Some(hull.slice()).filter(|slice| !slice.boxes.is_empty()));
+    }
+    slices
+}
+
+fn is_solid(count: u8) -> bool {
+    (LEAST_VIEWS..EMPTY).contains(&count)
 }
 
 fn silhouettes(
@@ -64,38 +129,51 @@ fn silhouettes(
     let mut scratch = Vec::new();
     let bare: Vec<_> = (0..raster.size[0] * raster.size[1])
         .map(|cell| {
-            let sample = sheet.sample_at(on_page(Point::new(
-                raster.centre(0, cell % raster.size[0]),
-                raster.centre(1, cell / raster.size[0]),
-            )))?;
+            let sample = sheet.sample_at(on_page(raster.centre_of(cell)))?;
             let shade = sheet::median(views.iter().map(|view| view.shades[sample]), &mut scratch);
             (!sheet::differ(shade, usual)).then_some((sample, shade))
         })
         .collect();
     let outline = |view: &View| {
         let cell =
-            |(sample, shade): (usize, [u8; 3])| if sheet::differ(view.shades[sample], shade) { 1 } else { EMPTY };
+            |(sample, shade): (usize, [u8; 3])| if sheet::differ(view.shades[sample], shade) { HIDDEN } else { EMPTY };
         Silhouette { tip: view.tip - pivot, cells: bare.iter().map(|bare| bare.map_or(0, cell)).collect() }
     };
     views.iter().map(outline).collect()
 }
 
-/// For each cell of a slice, how many views found it hidden, or [`EMPTY`].
-fn count_views(silhouettes: &[Silhouette], raster: Raster, page: Rect<Bed>, depth: f64) -> (Raster, Vec<u8>) {
-    let in_sight = silhouettes.iter().flat_map(|view| [page.min, page.max].map(|corner| corner * depth - view.tip));
-    let space = Raster::covering(Rect::around(in_sight).unwrap_or(page));
-    let mut counts = vec![0_u8; space.size[0] * space.size[1]];
-    for view in silhouettes {
-        let [columns, rows] = [(0, view.tip.x), (1, view.tip.y)].map(|(axis, tip)| {
-            let seen_at = |cell| Some((cell, raster.index(axis, (space.centre(axis, cell) + tip) / depth)?));
-            (0..space.size[axis]).filter_map(seen_at).collect::<Vec<_>>()
-        });
-        for (row, seen_row) in rows {
-            let (counts, seen) = (&mut counts[row * space.size[0]..], &view.cells[seen_row * raster.size[0]..]);
-            columns.iter().for_each(|&(column, at)| counts[column] = counts[column].saturating_add(seen[at]));
+impl Hull {
+    fn carve(silhouettes: &[Silhouette], raster: Raster, page: Rect<Bed>, depth: f64) -> Self {
+        let in_sight = silhouettes.iter().flat_map(|view| [page.min, page.max].map(|corner| corner * depth - view.tip));
+        let space = Raster::covering(Rect::around(in_sight).unwrap_or(page));
+        let mut counts = vec![0_u8; space.size[0] * space.size[1]];
+        for view in silhouettes {
+            let [columns, rows] = [(0, view.tip.x), (1, view.tip.y)].map(|(axis, tip)| {
+                let seen_at = |cell| Some((cell, raster.index(axis, (space.centre(axis, cell) + tip) / depth)?));
+                (0..space.size[axis]).filter_map(seen_at).collect::<Vec<_>>()
+            });
+            for (row, seen_row) in rows {
+                let (counts, seen) = (&mut counts[row * space.size[0]..], &view.cells[seen_row * raster.size[0]..]);
+                columns.iter().for_each(|&(column, at)| counts[column] = counts[column].saturating_add(seen[at]));
+            }
         }
+        Self { depth, space, counts }
     }
-    (space, counts)
+
+    fn keep(&mut self, wanted: &[bool]) {
+        let unwanted = self.counts.iter_mut().zip(wanted).filter(|(count, wanted)| !**wanted && **count != EMPTY);
+        unwanted.for_each(|(count, _)| *count = 0);
+    }
+
+    fn slice(&self) -> Slice {
+        Slice { depth: self.depth, boxes: boxes(self.space, &self.counts) }
+    }
+
+    /// The cell that stood between the camera and a hidden place.
+    fn cell_before(&self, hidden: &Hidden) -> Option<usize> {
+        let at = hidden.at * self.depth - hidden.tip;
+        Some(self.space.index(1, at.y)? * self.space.size[0] + self.space.index(0, at.x)?)
+    }
 }
 
 /// The solid cells of a slice as rectangles, with beams drawn out along their length.
@@ -113,7 +191,7 @@ fn boxes(space: Raster, counts: &[u8]) -> Vec<[i16; 4]> {
 
 /// The stretches of solid cells in one line, whose first cell is number `first`.
 fn runs(cells: &[u8], first: i32) -> Vec<Range<i16>> {
-    let solid = |count: &u8| (LEAST_VIEWS..EMPTY).contains(count);
+    let solid = |&count: &u8| is_solid(count);
     let (mut runs, mut start) = (Vec::new(), 0);
     for stretch in cells.split(|&count| count == EMPTY) {
         if let (Some(from), Some(to)) = (stretch.iter().position(solid), stretch.iter().rposition(solid)) {
@@ -152,6 +230,21 @@ impl Raster {
 
     fn centre(&self, axis: usize, cell: usize) -> f64 {
         (f64::from(self.first[axis]) + cell as f64 + 0.5) * CELL_MM
+    }
+
+    fn centre_of(&self, cell: usize) -> Point<Bed> {
+        Point::new(self.centre(0, cell % self.size[0]), self.centre(1, cell / self.size[0]))
+    }
+
+    /// Marks the cells within `reach` of any of these.
+    fn spread(&self, cells: impl Iterator<Item = usize>, reach: usize) -> Vec<bool> {
+        let [width, height] = self.size;
+        let mut marked = vec![false; width * height];
+        let near = |at: usize, limit: usize| at.saturating_sub(reach)..(at + reach + 1).min(limit);
+        for cell in cells {
+            near(cell / width, height).for_each(|row| marked[row * width..][near(cell % width, width)].fill(true));
+        }
+        marked
     }
 
     fn index(&self, axis: usize, mm: f64) -> Option<usize> {

@@ -12,7 +12,7 @@ use super::sheet::{self, Sheet};
 use super::{Result, Session, Stage};
 use crate::axes::Axes;
 
-/// The longest run on each axis, as a share of the page's shorter side. The carriage stays wholly over the page.
+/// The longest run, as a share of the page's shorter side. The carriage stays wholly over the page.
 const LONGEST_RUN: f64 = 0.4;
 /// A slow gantry's run is cut down to about this.
 const RUN_TIME: Duration = Duration::from_secs(2);
@@ -21,12 +21,18 @@ const RESOLUTION: Duration = Duration::from_millis(2);
 /// How far past the lag of a blink to search: a pattern can reach the glass before the page has said so.
 const HEADROOM: Duration = Duration::from_millis(200);
 
-/// Gives the lag, or `blink_lag` if the camera is too slow to catch the carriage on its way.
-pub fn measure(session: &mut Session, sheet: &Sheet, axes: &Axes<Page>, blink_lag: Duration) -> Result<Duration> {
+/// Gives the lag from runs along `step`, or `blink_lag` if the camera is too slow to catch the carriage on its way.
+pub fn measure(
+    session: &mut Session,
+    sheet: &Sheet,
+    axes: &Axes<Page>,
+    step: Point<Bed>,
+    blink_lag: Duration,
+) -> Result<Duration> {
     session.report(Stage::CameraLag, 0.0);
     let (machine, longest) = (&session.rig.machine, blink_lag + HEADROOM);
     let middle = axes.bed_from_plane(sheet.page * 0.5);
-    let mut half = Point::new(0.5, 0.5) * (LONGEST_RUN * sheet.page.x.min(sheet.page.y) / axes.scale());
+    let mut half = step * (0.5 * LONGEST_RUN * sheet.page.x.min(sheet.page.y) / axes.scale());
     half = half * RUN_TIME.div_duration_f64(machine.travel_time(middle - half, middle + half)).min(1.0);
     let ends = [middle - half, middle + half].map(|end| machine.limits().clamp(end));
     let run_time = machine.travel_time(ends[0], ends[1]);
@@ -40,8 +46,8 @@ pub fn measure(session: &mut Session, sheet: &Sheet, axes: &Axes<Page>, blink_la
     for end in [ends[1], ends[0], ends[1], ends[0]].into_iter().take(if run_time < RUN_TIME / 2 { 4 } else { 2 }) {
         let (first, mut frames) = (session.now() + blink_lag, Vec::new());
         machine.start_move(end)?;
-        for step in 0..FRAMES_A_RUN {
-            let due = first + run_time * step / FRAMES_A_RUN;
+        for frame in 0..FRAMES_A_RUN {
+            let due = first + run_time * frame / FRAMES_A_RUN;
             machine.poll()?;
             frames.push(session.frame_after(frames.last().map_or(due, |last: &rig::Frame| last.exposed_at.max(due)))?);
         }

@@ -1,13 +1,13 @@
 //! The steps of a calibration, in order. Each has a file of its own.
 
-mod approach;
-mod blink;
+pub(crate) mod approach;
+pub(crate) mod blink;
 mod carve;
-mod dots;
+pub(crate) mod dots;
 mod lag;
 mod progress;
-mod session;
-mod sheet;
+pub(crate) mod session;
+pub(crate) mod sheet;
 mod survey;
 mod touch_time;
 mod trial;
@@ -64,7 +64,7 @@ fn measure(session: &mut Session) -> Result<Calibration> {
     let (width, height) = seen.frames[0].image.dimensions();
     let sheet = Sheet::new(session.page, &seen.camera, [width, height])?;
     let start = approach::bring_stylus_over_page(session, &sheet)?;
-    let survey = survey::tap_all_over(session, &sheet, start)?;
+    let survey = survey::tap_all_over(session, &sheet, &start)?;
     rig.machine.set_backlash(survey.backlash_mm);
 
     let glass_from_page = glass_from_page(&survey.axes);
@@ -97,7 +97,8 @@ fn measure(session: &mut Session) -> Result<Calibration> {
     if !calibration.accuracy.passed() {
         return Err(CalibrateError::Inaccurate(Box::new(calibration.accuracy)));
     }
-    calibration.camera_lag_ms = lag::measure(session, &sheet, &survey.axes, blink.lag)?.as_millis() as u16;
+    calibration.camera_lag_ms =
+        lag::measure(session, &sheet, &survey.axes, start.beam_step, blink.lag)?.as_millis() as u16;
     rig.camera.set_lag(calibration.camera_lag());
     session.report(Stage::Parking, 0.0);
     rig.machine.move_to(home)?;

@@ -42,7 +42,7 @@ struct Tap {
     felt: Point<Page>,
 }
 
-pub fn tap_all_over(session: &mut Session, sheet: &Sheet, start: Start) -> Result<Survey> {
+pub fn tap_all_over(session: &mut Session, sheet: &Sheet, start: &Start) -> Result<Survey> {
     session.report(Stage::Tapping, 0.0);
     let mut taps = vec![tap_near(session, start.at)?];
     let inwards = start.rough.bed_offset(session.page * 0.5 - taps[0].felt);

@@ -22,8 +22,8 @@ const PLACES: [[f64; 2]; 10] = [
 ];
 const LEAST_POINTS: usize = 4;
 const DOT_RADIUS_MM: f64 = 3.0;
-/// A spot further than this from a dot is something else. Far past the pass mark, and still on the page.
-const FURTHEST_SPOT_MM: f64 = 10.0;
+/// A dot seen further than this from its place is not worth tapping, and a tap this far out ends the test.
+const FURTHEST_SPOT_MM: f64 = 5.0;
 
 pub fn tap_fresh_points(
     session: &mut Session,
@@ -49,16 +49,16 @@ pub fn tap_fresh_points(
 
     let blank = session.look()?;
     session.show(BACKDROP, &places, DOT_RADIUS_MM * session.page.x / calibration.page_size_mm()[0])?;
-    let points = session.look_for(|frame| {
-        let spots = dots::find_spots(&blank.image, &frame.image);
-        let seen_at = |&place: &Point<Page>| {
-            let aimed = glass_from_page.apply(place);
-            let near = spots.iter().map(|&spot| calibration.glass_from_picture(spot));
-            let nearest = near.min_by(|a, b| a.distance(aimed).total_cmp(&b.distance(aimed)))?;
-            (nearest.distance(aimed) < FURTHEST_SPOT_MM).then_some((aimed, nearest))
-        };
-        places.iter().map(seen_at).collect::<Option<Vec<_>>>()
+    let spots = session.look_for(|frame| {
+        Some(dots::find_spots(&blank.image, &frame.image)).filter(|spots| spots.len() >= places.len())
     })?;
+    let seen_at = |&place: &Point<Page>| {
+        let aimed = glass_from_page.apply(place);
+        let seen = spots.iter().map(|&spot| calibration.glass_from_picture(spot));
+        let nearest = seen.min_by(|a, b| a.distance(aimed).total_cmp(&b.distance(aimed)))?;
+        (nearest.distance(aimed) < FURTHEST_SPOT_MM).then_some((aimed, nearest))
+    };
+    let points: Vec<_> = places.iter().map(seen_at).collect::<Option<_>>().ok_or(CalibrateError::Disturbed)?;
     session.show(BACKDROP, &[], 0.0)?;
 
     let mut taps = Vec::new();
@@ -67,7 +67,7 @@ pub fn tap_fresh_points(
         machine.move_to(machine.limits().clamp(calibration.bed_from_glass(seen)))?;
         let landed = glass_from_page.apply(session.touch(calibration.touch_time())?);
         taps.push(TestTap { aimed, landed });
-        if landed.distance(aimed) > FURTHEST_SPOT_MM / 2.0 {
+        if landed.distance(aimed) > FURTHEST_SPOT_MM {
             // The test is failed, and the next tap might leave the page.
             break;
         }
