@@ -20,10 +20,18 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Plan the fewest pours for a picture or a written board
+    /// Calibrate a simulated rig and watch it win a level; needs no hardware
+    Demo(commands::demo::Args),
+    /// Play the level on the tablet
+    Play(commands::play::Args),
+    /// Plan the fewest pours for a picture, a video or a written board
     Solve(commands::solve::Args),
     /// Measure the rig against a page shown on the tablet
     Calibrate(commands::calibrate::Args),
+    /// Point out the game's restart or next-level button
+    Button(commands::button::Args),
+    /// Judge a recorded run's frames again, and show where the result differs
+    Replay(commands::replay::Args),
     /// Lift the stylus and find the gantry's origin
     Home(Places),
     /// Move the carriage a little, to check the wiring
@@ -41,6 +49,10 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: Output) -> Result<(), Failure> {
         match self {
+            Self::Demo(args) => commands::demo::run(&args, output),
+            Self::Play(args) => commands::play::run(&args, output),
+            Self::Button(args) => commands::button::run(&args, output),
+            Self::Replay(args) => commands::replay::run(&args, output),
             Self::Solve(args) => commands::solve::run(&args, output),
             Self::Calibrate(args) => commands::calibrate::run(&args, output),
             Self::Home(places) => commands::by_hand::home(&places, output),

@@ -3,11 +3,15 @@
 mod board_art;
 mod cli;
 mod commands;
+mod commentary;
 mod exit;
 mod hardware;
+mod input;
 mod link;
 mod output;
+mod playing;
 mod state;
+mod video;
 mod web;
 
 use std::process::ExitCode;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rig::{Clock, Gantry, Machine, MachineError, MotionSettings, RigFile, Stylus, StylusSettings};
 
-pub use camera::open_camera;
+pub use camera::{Splitter, open_camera};
 pub use pi::Panel;
 
 /// Opens the motors and the stylus, and keeps other processes off them until the last clone is dropped.

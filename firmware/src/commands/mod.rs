@@ -1,7 +1,11 @@
 //! One module for each command.
 
+pub mod button;
 pub mod by_hand;
 pub mod calibrate;
 pub mod completions;
+pub mod demo;
+pub mod play;
+pub mod replay;
 pub mod snapshot;
 pub mod solve;

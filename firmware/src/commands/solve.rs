@@ -1,24 +1,19 @@
 //! `tubebot solve`
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
 use puzzle::{Limit, Limits, ParseOptions, Pour, Puzzle, Rule, Travel, Verdict};
 use serde::Serialize;
 
 use crate::board_art;
-use crate::exit::{Failure, OrExit, Status};
+use crate::exit::{Failure, Status};
+use crate::input::{self, History, Input};
 use crate::output::Output;
-
-/// Enough of a file to tell its kind, and all of any board.
-const HEAD_BYTES: u64 = puzzle::MAX_FILE_BYTES as u64 + 1;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A picture, or a board in JSON or typed one tube a line; - is standard input
+    /// A picture, a video, or a board in JSON or typed one tube a line; - is standard input
     file: PathBuf,
     /// water pours a whole run, ball moves one cell [default: what the file shows, else water]
     #[arg(long)]
@@ -42,13 +37,6 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
 }
 
-/// What a file held.
-struct Input {
-    puzzle: Puzzle,
-    /// The colours as a picture showed them; empty for a written board.
-    seen: Vec<[u8; 3]>,
-}
-
 /// The result for programs.
 #[derive(Serialize)]
 struct Answer {
@@ -58,44 +46,63 @@ struct Answer {
     lower_bound: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     one_more_tube_helps: Option<bool>,
+    #[serde(flatten)]
+    video: Option<Video>,
+}
+
+/// What is added for a video.
+#[derive(Serialize)]
+struct Video {
+    pours_seen: Vec<[usize; 2]>,
+    breaks: Vec<usize>,
+    board: Puzzle,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<(), Failure> {
-    let Input { puzzle, seen } = load(args)?;
+    let options = ParseOptions { rule: args.rule, capacity: args.capacity, top_first: args.top_first };
+    let Input { puzzle, colours, history } = input::load(&args.file, &options)?;
     let memory_bytes = (args.memory_limit as usize).saturating_mul(1_000_000);
     let limits = Limits { time: args.time_limit, memory_bytes, ..Limits::default() };
     let travel = puzzle.centers.as_deref().map(Travel::between_centers);
     let verdict = puzzle::solve(&puzzle.board, travel.as_ref(), &limits)
         .map_err(|error| Status::BadInput.because(error.naming(&puzzle.names)))?;
-    let (art, words) = (board_art::draw(&puzzle, &seen), in_words(&puzzle, &verdict));
-    output.result(&answer(&puzzle, &verdict), &words.as_ref().map_or(art.clone(), |plan| format!("{art}\n\n{plan}")));
+    let art = history.as_ref().map(recount).unwrap_or_default() + &board_art::draw(&puzzle, &colours);
+    let words = in_words(&puzzle, &verdict);
+    let video =
+        history.map(|History { pours, breaks }| Video { pours_seen: moves(&pours), breaks, board: puzzle.clone() });
+    output.result(
+        &Answer { video, ..answer(&puzzle, &verdict) },
+        &words.as_ref().map_or(art.clone(), |plan| format!("{art}\n\n{plan}")),
+    );
     words.map(drop).map_err(|reason| Status::CannotDo.because(reason))
 }
 
-/// Tells a file's kind by its content, and reads it.
-fn load(args: &Args) -> Result<Input, Failure> {
-    let name = if args.file == Path::new("-") { "standard input".to_owned() } else { args.file.display().to_string() };
-    let mut bytes = Vec::new();
-    let opened =
-        open(&args.file).and_then(|mut file| file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map(|_| file));
-    let _rest = opened.with_context(|| format!("cannot read {name}")).or_exit(Status::BadInput)?;
-    let options = ParseOptions { rule: args.rule, capacity: args.capacity, top_first: args.top_first };
-    let puzzle = Puzzle::parse(&bytes, &options).context(name).or_exit(Status::BadInput)?;
-    Ok(Input { puzzle, seen: Vec::new() })
+/// The pours that a video showed, for a person.
+fn recount(History { pours, breaks }: &History) -> String {
+    let mut words = format!("The video shows {} pour{}.\n", pours.len(), if pours.len() == 1 { "" } else { "s" });
+    for index in 0..=pours.len() {
+        if breaks.contains(&index) {
+            words += "      The board changed here in a way that the video does not show.\n";
+        }
+        words.extend(
+            pours.get(index).map(|pour| format!("{:>3}.  {:>2} → {}\n", index + 1, pour.from + 1, pour.to + 1)),
+        );
+    }
+    words + "\nIts last clear board:\n\n"
 }
 
-fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
-    Ok(if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) })
+fn moves(pours: &[Pour]) -> Vec<[usize; 2]> {
+    pours.iter().map(|pour| [pour.from + 1, pour.to + 1]).collect()
 }
 
 fn answer(puzzle: &Puzzle, verdict: &Verdict) -> Answer {
-    let moves = |pours: &[Pour]| pours.iter().map(|pour| [pour.from + 1, pour.to + 1]).collect();
     let bare = |status, lower_bound| Answer {
         status,
         moves: Vec::new(),
         optimal: false,
         lower_bound,
         one_more_tube_helps: None,
+        video: None,
     };
     match *verdict {
         Verdict::Solved { ref pours, optimal, lower_bound } => {

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use rig::{Camera, CameraSettings, Clock};
 
 use self::feed::Feed;
+pub use self::splitter::Splitter;
 
 /// Starts the camera, and keeps it running until the last clone is dropped.
 ///

@@ -15,11 +15,16 @@ pub struct Splitter {
 impl Splitter {
     /// Takes in more bytes, and gives the last picture that they complete: any before it is already stale.
     pub fn push(&mut self, bytes: &[u8]) -> Option<Vec<u8>> {
+        self.push_all(bytes).pop()
+    }
+
+    /// Takes in more bytes, and gives every picture that they complete.
+    pub fn push_all(&mut self, bytes: &[u8]) -> Vec<Vec<u8>> {
         if self.bytes.len() > MOST_BYTES {
             *self = Self::default();
         }
         self.bytes.extend(bytes);
-        std::iter::from_fn(|| self.next_picture()).last()
+        std::iter::from_fn(|| self.next_picture()).collect()
     }
 
     fn next_picture(&mut self) -> Option<Vec<u8>> {

@@ -1,0 +1,142 @@
+//! How each place for a cell has looked with each thing in it.
+//!
+//! A place is compared first with its own past, which glare, vignetting and a picture behind the glass all leave alone.
+
+use image::RgbImage;
+use puzzle::{Board, Cell};
+use reader::TubeShape;
+use vision::Lab;
+use watch::Spot;
+
+/// ΔE within which a place is unchanged: above noise and drifting exposure, below the closest two colours of a game.
+const SAME: f32 = 10.0;
+/// ΔE from which a place has plainly changed.
+const CHANGED: f32 = 14.0;
+/// ΔE by which one colour varies across a screen.
+const SPREAD: f32 = 22.0;
+/// ΔE by which it may vary where glare falls on it.
+const SPREAD_IN_GLARE: f32 = 42.0;
+/// ΔE by which the nearest colour must beat the next to name an uncovered cell.
+const CLEAR_LEAD: f32 = 5.0;
+
+/// What is in a place: a cell, or nothing.
+pub(crate) type Content = Option<Cell>;
+/// The sRGB colour of each place of each tube, where it is in view.
+pub(crate) type Samples = Vec<Vec<Option<[u8; 3]>>>;
+
+pub(crate) fn content(board: &Board, tube: usize, level: usize) -> Content {
+    board.tubes[tube].cells.get(level).copied()
+}
+
+/// What an uncovered cell turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Uncovered {
+    Known(u8),
+    New,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Looks {
+    spots: Vec<Vec<Spot>>,
+    /// By tube and level, with the latest last.
+    seen: Vec<Vec<Vec<(Content, Lab)>>>,
+}
+
+impl Looks {
+    pub fn new(shapes: &[TubeShape]) -> Self {
+        let spots: Vec<_> = shapes.iter().map(crate::layout::spots).collect();
+        Self { seen: spots.iter().map(|tube| vec![Vec::new(); tube.len()]).collect(), spots }
+    }
+
+    /// Samples the places for which `in_view(tube, level)` holds.
+    pub fn sample(&self, picture: &RgbImage, in_view: impl Fn(usize, usize) -> bool) -> Samples {
+        let tube = |(tube, spots): (usize, &Vec<Spot>)| {
+            spots
+                .iter()
+                .enumerate()
+                .map(|(level, spot)| spot.colour(picture).filter(|_| in_view(tube, level)))
+                .collect()
+        };
+        self.spots.iter().enumerate().map(tube).collect()
+    }
+
+    /// Remembers that `board` looks like `samples`.
+    pub fn learn(&mut self, board: &Board, samples: &Samples) {
+        for (tube, level, srgb) in visible(samples) {
+            self.note(tube, level, content(board, tube, level), srgb);
+        }
+    }
+
+    /// Remembers how one place looks with `content` in it.
+    pub fn note(&mut self, tube: usize, level: usize, content: Content, srgb: [u8; 3]) {
+        let past = &mut self.seen[tube][level];
+        past.retain(|look| look.0 != content);
+        past.push((content, Lab::from_srgb(srgb)));
+    }
+
+    /// ΔE to the nearest look, anywhere, of a content that `wanted` picks.
+    pub fn nearest(&self, lab: Lab, wanted: impl Fn(Content) -> bool) -> f32 {
+        let looks = self.seen.iter().flatten().flatten().filter(|look| wanted(look.0));
+        looks.map(|look| look.1.distance(lab)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Whether a place no longer looks as it last did.
+    pub fn has_changed(&self, tube: usize, level: usize, srgb: [u8; 3]) -> bool {
+        self.seen[tube][level].last().is_none_or(|last| last.1.distance(Lab::from_srgb(srgb)) > CHANGED)
+    }
+
+    /// Whether a place of this colour can be holding `expected`.
+    pub fn fits(&self, tube: usize, level: usize, expected: Content, srgb: [u8; 3]) -> bool {
+        let lab = Lab::from_srgb(srgb);
+        let latest = self.seen[tube][level].last().map(|&(content, look)| (content, look.distance(lab)));
+        if latest.is_some_and(|(content, distance)| content == expected && distance < SAME) {
+            return true;
+        }
+        let alike = self.nearest(lab, |content| content == expected);
+        match latest {
+            // What is behind an emptied place may never have been seen, so it need only have changed.
+            Some((former, distance)) if former != expected && expected.is_none() => {
+                alike < distance || distance > CHANGED
+            }
+            Some((former, distance)) if former != expected => alike < distance.min(SPREAD_IN_GLARE),
+            _ => alike < SPREAD && alike <= self.nearest(lab, |content| content != expected),
+        }
+    }
+
+    /// The places in view that cannot be holding what `board` says.
+    pub fn misfits(&self, board: &Board, samples: &Samples) -> Vec<(usize, usize)> {
+        visible(samples)
+            .filter(|&(tube, level, srgb)| !self.fits(tube, level, content(board, tube, level), srgb))
+            .map(|(tube, level, _)| (tube, level))
+            .collect()
+    }
+
+    /// Names the colour of a place that was hidden, if it is plain. `known` holds every colour met so far.
+    pub fn name_uncovered(&self, known: &[u8], more_exist: bool, srgb: [u8; 3]) -> Option<Uncovered> {
+        let lab = Lab::from_srgb(srgb);
+        let mut ranked: Vec<(f32, u8)> = known
+            .iter()
+            .map(|&colour| (self.nearest(lab, |content| content == Some(Cell::Colour(colour))), colour))
+            .collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (best, colour) = *ranked.first()?;
+        let lead = ranked.get(1).map_or(f32::INFINITY, |second| second.0 - best);
+        let blank = self.nearest(lab, |content| matches!(content, None | Some(Cell::Hidden)));
+        // A colour that is remembered from before a change of light has no look to compare with.
+        let all_have_looks = ranked.iter().all(|rank| rank.0.is_finite());
+        if blank < SAME.min(best) {
+            None
+        } else if lead > CLEAR_LEAD && best < if more_exist || !all_have_looks { CHANGED } else { SPREAD_IN_GLARE } {
+            Some(Uncovered::Known(colour))
+        } else {
+            (more_exist && all_have_looks && best > SPREAD).then_some(Uncovered::New)
+        }
+    }
+}
+
+/// Each place in view, as tube, level and colour.
+pub(crate) fn visible(samples: &Samples) -> impl Iterator<Item = (usize, usize, [u8; 3])> + '_ {
+    samples.iter().enumerate().flat_map(|(tube, levels)| {
+        levels.iter().enumerate().filter_map(move |(level, srgb)| Some((tube, level, (*srgb)?)))
+    })
+}

@@ -1,0 +1,296 @@
+//! Finding out what the board really is after something has gone wrong.
+
+use std::time::Duration;
+
+use puzzle::{Board, Cell, Rule};
+use reader::Reading;
+
+use crate::Event;
+use crate::ending::Ending;
+use crate::judge::Opinion;
+use crate::layout::{Place, Shift};
+use crate::level::{Held, Level};
+use crate::memory::Memory;
+use crate::pending::{Pending, agrees};
+use crate::robot::Glimpse;
+use crate::scan::{SCAN_PERIOD, Scan};
+use crate::table::{Sight, Table};
+
+/// Recoveries with no pour between them before the robot gives up.
+const MOST_IN_A_ROW: u32 = 9;
+/// Recoveries in one level, so that a bystander who undoes every pour cannot keep it going for ever.
+const MOST_IN_A_LEVEL: u32 = 80;
+/// Every this many recoveries in a row, the gantry is homed in case it has slipped unseen.
+const HOME_EVERY: u32 = 3;
+/// How long the board must stay away after an unseen last pour for that to be a win screen rather than an advert.
+const GONE_FOR_GOOD: Duration = Duration::from_secs(25);
+/// How long other tubes than before must stand there. A tube in mid-pour is missing from its place for less.
+const NEW_LAYOUT_SETTLES: Duration = Duration::from_secs(4);
+
+/// Why the robot must stop and take a clear look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Trouble {
+    Slipped,
+    PourNotSeen,
+    Differs,
+    Covered,
+    Paused,
+}
+
+impl Trouble {
+    pub fn in_the_way(intruded: bool) -> &'static str {
+        if intruded {
+            "something lies across the tablet, or it has been moved"
+        } else {
+            "no board is in view: an advert or another screen may be covering the game"
+        }
+    }
+
+    fn reason(self) -> &'static str {
+        match self {
+            Self::Slipped => "the carriage is not where its step count says",
+            Self::PourNotSeen => "the pour did not happen as expected",
+            Self::Differs => "the board is not as expected",
+            Self::Covered => "the board has not come back as it was",
+            Self::Paused => "the board may have changed during the pause",
+        }
+    }
+}
+
+/// The count of what has gone wrong, which bounds every retry.
+#[derive(Debug, Default)]
+pub(crate) struct Setbacks {
+    in_a_row: u32,
+    in_level: u32,
+    slips_in_a_row: u32,
+    taps_repeated: u32,
+    pub restarts: u32,
+    /// How many hidden cells were known at the last restart.
+    pub known_at_restart: usize,
+    pub restarts_without_news: u32,
+}
+
+impl Setbacks {
+    pub fn progress(&mut self) {
+        (self.in_a_row, self.slips_in_a_row, self.taps_repeated) = (0, 0, 0);
+    }
+
+    /// A slip that homing twice has not cured is something on the screen.
+    pub fn trusts_slip_check(&self) -> bool {
+        self.slips_in_a_row < 2
+    }
+
+    /// Two more taps leave a tube as the first left it, so a selection that was only hard to see survives them.
+    pub fn may_tap_again(&self) -> bool {
+        self.taps_repeated < 2
+    }
+
+    pub fn tapped_again(&mut self) {
+        self.taps_repeated += 1;
+    }
+}
+
+/// How hard to look.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scrutiny {
+    /// A board that the cells in view bear out is enough.
+    Quick,
+    /// Only the reader will do, unless it refuses.
+    Thorough,
+}
+
+impl Level<'_, '_> {
+    pub fn recover(&mut self, trouble: Trouble) -> Result<(), Ending> {
+        let setbacks = &mut self.setbacks;
+        if trouble != Trouble::Paused {
+            (setbacks.in_a_row, setbacks.in_level) = (setbacks.in_a_row + 1, setbacks.in_level + 1);
+        }
+        (setbacks.slips_in_a_row, setbacks.taps_repeated) =
+            (setbacks.slips_in_a_row + u32::from(trouble == Trouble::Slipped), 0);
+        let in_a_row = setbacks.in_a_row;
+        if in_a_row > MOST_IN_A_ROW {
+            return Err(Ending::gave_up(format!("{MOST_IN_A_ROW} tries made no pour; each time {}", trouble.reason())));
+        } else if setbacks.in_level > MOST_IN_A_LEVEL {
+            return Err(Ending::gave_up(format!("{MOST_IN_A_LEVEL} things went wrong in one level")));
+        }
+        let awaiting_win = trouble == Trouble::Covered && self.pending.as_ref().is_some_and(Pending::is_last);
+        if !awaiting_win {
+            self.robot.say(Event::Recovering { reason: trouble.reason().into() });
+        }
+        if trouble == Trouble::Slipped || (trouble != Trouble::Paused && in_a_row.is_multiple_of(HOME_EVERY)) {
+            self.robot.home()?;
+        }
+        self.survey(if in_a_row > 1 { Scrutiny::Thorough } else { Scrutiny::Quick }).map(|_| ())
+    }
+
+    /// Moves aside and looks until the board and the selection are known again. Gives the frame that showed them.
+    pub fn survey(&mut self, scrutiny: Scrutiny) -> Result<Glimpse, Ending> {
+        self.robot.go_to(self.robot.clear_spot(&self.table.outskirts())?)?;
+        let mut scan = Scan::default();
+        let (mut cleared, mut hand, mut quiet_frames) = (false, false, 0);
+        let (mut gone_since, mut new_layout_since) = (None, None);
+        loop {
+            self.robot.heed_pause()?;
+            self.robot.serve_owner()?;
+            let glimpse = self.robot.glimpse_at_rest()?;
+            let now = self.robot.now();
+            let intruded = self.table.is_intruded(&glimpse);
+            let mut sight = self.table.sight(glimpse, None);
+            if !intruded && (scrutiny == Scrutiny::Quick || scan.is_refused()) {
+                if self.recognise(&mut sight, &mut quiet_frames)? {
+                    self.robot.stop_waiting();
+                    return Ok(sight.glimpse);
+                } else if quiet_frames > 0 {
+                    self.robot.sleep(SCAN_PERIOD)?;
+                    continue;
+                }
+            }
+            let glimpse = sight.glimpse;
+            let reading = scan.read(self.robot, &glimpse);
+            let places = reading.as_ref().map(|reading| Place::all(&reading.tubes, self.robot.eye.calibration()));
+            let shift = places.and_then(|places| Shift::between(&self.table.places, &places));
+            hand = shift.as_ref().map_or(hand && intruded, |shift| self.table.is_intruded_after(shift, &glimpse));
+            if let Some(reading) = reading.as_ref().filter(|_| !hand) {
+                let settled = now >= *new_layout_since.get_or_insert(now) + NEW_LAYOUT_SETTLES;
+                if shift.is_some() || (settled && cleared) {
+                    self.robot.stop_waiting();
+                    return self.adopt(reading, shift.as_ref(), &glimpse).map(|()| glimpse);
+                }
+            }
+            gone_since = gone_since.or(Some(now)).filter(|_| scan.is_refused() && !intruded);
+            let gone_for_good = scan.sees_no_board() && gone_since.is_some_and(|since| now >= since + GONE_FOR_GOOD);
+            if let Some(last) = self
+                .pending
+                .take_if(|pending| pending.is_last() && gone_since.is_some() && (pending.seen_begun || gone_for_good))
+            {
+                self.robot.stop_waiting();
+                return Err(self.claim_last_pour(last, &glimpse.frame));
+            }
+            if hand {
+                self.robot.keep_waiting(Trouble::in_the_way(true), &[])?;
+            } else if !self.pending.as_ref().is_some_and(Pending::is_last) || intruded || !scan.sees_no_board() {
+                scan.report(self.robot, &glimpse, intruded)?;
+            }
+            if !cleared && !hand && (reading.is_some() || scan.is_refused()) {
+                cleared = true;
+                if let Some(screen) = self.robot.eye.find_screen(&glimpse.view).or(self.table.screen) {
+                    self.robot.clear_the_screen(&screen)?;
+                }
+            }
+            self.robot.rig.machine.release();
+            self.robot.sleep(SCAN_PERIOD)?;
+        }
+    }
+
+    /// Whether a clear sight shows the board before or after the pour in hand, with at most one tube selected.
+    /// Takes it in if so. `quiet_frames` counts those in a row that showed no pour: one could be a pour's first moment.
+    fn recognise(&mut self, sight: &mut Sight, quiet_frames: &mut u32) -> Result<bool, Ending> {
+        let earlier = std::mem::take(quiet_frames);
+        let expected = self.pending.as_ref().map_or(&self.table.board, |pending| &pending.after);
+        let stirred = self.table.stirred(expected, &sight.stirs);
+        let lifted = self.table.standing_out(&stirred, &sight.stirs);
+        if lifted.is_none() && !stirred.is_empty() {
+            return Ok(false);
+        }
+        sight.samples = self.table.sample(&sight.glimpse, lifted);
+        let poured = match self.pending.take() {
+            Some(pending) => self.judge_pour(pending, sight, lifted)? == Opinion::Clear,
+            None => false,
+        };
+        if !poured {
+            if !self.misfits(&self.table.board, &sight.samples).is_empty() {
+                return Ok(false);
+            } else if earlier == 0 {
+                *quiet_frames = 1;
+                return Ok(false);
+            } else if let Some(failed) = self.pending.take() {
+                self.plan.push_front(failed.pour);
+                if failed.answer.is_none() && lifted != Some(failed.pour.from) {
+                    self.note_lost_source_tap();
+                }
+            }
+        }
+        self.table.backdrop.remember(&sight.glimpse.view);
+        self.hold(lifted, &sight.glimpse);
+        Ok(true)
+    }
+
+    fn hold(&mut self, lifted: Option<usize>, glimpse: &Glimpse) {
+        let expected = self.held.map(|held| held.tube);
+        let believed =
+            lifted.filter(|&tube| expected == Some(tube) || self.table.selection.believe_sighting(tube, &glimpse.view));
+        self.held = believed.map(|tube| Held { tube, since: Duration::ZERO, answer: None });
+    }
+
+    /// Takes a whole reading for the truth. `shift` is how the same tubes have moved; without one they are new.
+    fn adopt(&mut self, reading: &Reading, shift: Option<&Shift>, glimpse: &Glimpse) -> Result<(), Ending> {
+        let pending = self.pending.take();
+        self.plan.clear();
+        self.freshly_read = true;
+        if let Some(last) = pending.as_ref().filter(|pending| pending.is_last())
+            && stripes(&reading.board) > stripes(&last.before) + 2
+        {
+            // The game has gone straight on to the next level.
+            return Err(self.claim_last_pour(last.clone(), &glimpse.frame));
+        }
+        let Some(shift) = shift else {
+            (self.memory, self.last_pour) = (Memory::default(), None);
+            let board = Board { rule: self.table.board.rule, ..self.memory.renumber(reading, None) };
+            self.table = Table::new(board, reading, &self.robot.eye, glimpse);
+            self.held = reading.lifted.map(|tube| Held { tube, since: Duration::ZERO, answer: None });
+            self.announce_board(glimpse);
+            return Ok(());
+        };
+        let mut board = self.memory.renumber(reading, Some(&self.table.board));
+        if let Some((pending, amount)) =
+            pending.and_then(|pending| pending.amount_seen_in(&board).map(|n| (pending, n)))
+        {
+            self.learn_rule(&pending, amount);
+            self.count_pour(pending, &board);
+        } else if !agrees(&self.table.board, &board)
+            && let Some((last, amount)) =
+                self.last_pour.take().and_then(|last| last.amount_seen_in(&board).map(|n| (last, n)))
+        {
+            self.learn_rule(&last, amount);
+        }
+        board.rule = self.habits.rule.unwrap_or(board.rule);
+        let lifted = self.table.update(board, reading, shift, &self.robot.eye, glimpse);
+        self.hold(lifted, glimpse);
+        self.announce_board(glimpse);
+        if self.table.board.is_sorted() { Err(Ending::Won) } else { Ok(()) }
+    }
+
+    /// Changes the rules to those under which `pending` moves `amount` cells.
+    fn learn_rule(&mut self, pending: &Pending, amount: usize) {
+        let Pending { pour, before, .. } = pending;
+        let source = &before.tubes[pour.from];
+        let whole_run = source.top_run().min(before.tubes[pour.to].room());
+        let rule = match amount {
+            1 if whole_run > 1 => Rule::Ball,
+            2.. => Rule::Water,
+            _ => before.rule,
+        };
+        if self.habits.rule.replace(rule) != Some(rule) {
+            let moves = if rule == Rule::Ball { "one cell at a time" } else { "a whole run of one colour at once" };
+            self.robot.say(Event::Learnt { fact: format!("this game moves {moves}") });
+        }
+        if amount > whole_run
+            && let Some(&Cell::Colour(colour)) = source.cells.last()
+        {
+            for (tube, level) in
+                (source.cells.len() - amount..source.cells.len() - whole_run).map(|level| (pour.from, level))
+            {
+                self.memory.note(tube, level, colour);
+            }
+            if !std::mem::replace(&mut self.habits.hidden_pour_along, true) {
+                self.robot
+                    .say(Event::Learnt { fact: "hidden cells of the same colour pour along in this game".into() });
+            }
+        }
+    }
+}
+
+/// How many runs of colour a board has, with each hidden cell as one.
+fn stripes(board: &Board) -> usize {
+    board.tubes.iter().map(|tube| tube.cells.chunk_by(|a, b| a == b && *a != Cell::Hidden).count()).sum()
+}

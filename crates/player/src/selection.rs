@@ -1,0 +1,181 @@
+//! Which tube is selected.
+//!
+//! Games lift the tube, lift its top ball, or light it up. All of these change the halo, the space round a tube and
+//! above it, which pouring leaves as it was. So a selection is a halo that differs from its look at rest.
+
+use geometry::{Glass, Point, Rect};
+use watch::{Change, Patch, Pose, View};
+
+use crate::layout::{Place, Shift};
+
+/// Millimetres of halo beside and below a tube.
+const HALO: f64 = 3.0;
+/// Tube widths of halo above it, where a lifted ball hangs.
+const HALO_ABOVE: f64 = 1.3;
+/// Millimetres round the liquid that blur takes on its colour.
+const BLEED: f64 = 1.0;
+/// The least change that is a selection, in squares of the tube's width, and in square millimetres.
+const LEAST_CHANGE: (f64, f64) = (0.15, 8.0);
+/// How many times the background's own restlessness a selection must be.
+const ABOVE_UNREST: f64 = 2.5;
+/// The share of its old value that the restlessness keeps at each touch.
+const UNREST_KEPT: f64 = 0.9;
+/// The share of a halo that must be in view to say that a tube has come to rest.
+const ENOUGH_IN_VIEW: f64 = 0.3;
+/// The share that must be in view to say that a tap on it did nothing.
+const NEARLY_ALL_IN_VIEW: f64 = 0.8;
+/// How often a tube may seem selected between two pours before that look is taken for its rest. Two taps put it back
+/// as it was, so by the third time it is the memory that is wrong.
+const MOST_SIGHTINGS: u8 = 3;
+
+/// How one tube compares with its look at rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stir {
+    halo: Change,
+    body: Change,
+}
+
+impl Stir {
+    pub fn is_in_view(&self) -> bool {
+        self.halo.seen >= ENOUGH_IN_VIEW
+    }
+
+    pub fn is_in_full_view(&self) -> bool {
+        self.halo.seen >= NEARLY_ALL_IN_VIEW
+    }
+
+    pub fn area(&self) -> f64 {
+        self.halo.area
+    }
+}
+
+struct Watched {
+    pose: Pose,
+    halo: Patch,
+    body: Patch,
+    sightings: u8,
+}
+
+pub(crate) struct Selection {
+    tubes: Vec<Watched>,
+    least: f64,
+    /// Square millimetres by which halos change with nothing selected.
+    unrest: f64,
+    /// The most by which a halo has changed when its tube was selected.
+    usual: Option<f64>,
+    /// Whether selecting has been seen to change the tube itself and not its halo.
+    body_matters: bool,
+}
+
+impl Selection {
+    /// Watches tubes with nothing yet remembered of them.
+    pub fn new(places: &[Place]) -> Self {
+        let watch = |(index, place): (usize, &Place)| {
+            let [x, y] = place.half;
+            let surface = place.slots.last().map_or(-y, |&top| place.pose.locate(top)[1] - 0.65 * place.pitch).max(-y);
+            let mut halo = Patch::new(place.pose, [-x - HALO, -y - 2.0 * x * HALO_ABOVE], [x + HALO, y + HALO]);
+            halo.leave_out(|at| {
+                let in_liquid = place.contains(at, BLEED) && place.pose.locate(at)[1] > surface - BLEED;
+                in_liquid || places.iter().enumerate().any(|(other, tube)| other != index && tube.contains(at, BLEED))
+            });
+            Watched { pose: place.pose, halo, body: Patch::new(place.pose, [-x, surface], [x, y]), sightings: 0 }
+        };
+        let width = places.first().map_or(0.0, |place| 2.0 * place.half[0]);
+        let least = (LEAST_CHANGE.0 * width * width).max(LEAST_CHANGE.1);
+        Self {
+            tubes: places.iter().enumerate().map(watch).collect(),
+            least,
+            unrest: 0.0,
+            usual: None,
+            body_matters: false,
+        }
+    }
+
+    pub fn stirs(&self, view: &View) -> Vec<Stir> {
+        self.tubes.iter().map(|tube| Stir { halo: tube.halo.change(view), body: tube.body.change(view) }).collect()
+    }
+
+    fn threshold(&self) -> f64 {
+        let above_unrest = ABOVE_UNREST * self.unrest;
+        self.least.max(self.usual.map_or(above_unrest, |usual| above_unrest.clamp(0.2 * usual, 0.6 * usual)))
+    }
+
+    /// Whether a tube is not at rest.
+    pub fn is_stirred(&self, stir: &Stir) -> bool {
+        stir.halo.area + if self.body_matters { stir.body.area } else { 0.0 } > self.threshold()
+    }
+
+    /// Whether a tube that has just been tapped answered.
+    pub fn has_answered(&self, stir: &Stir) -> bool {
+        stir.halo.area + stir.body.area > self.threshold()
+    }
+
+    /// Whether this game has been seen to show a selection at all.
+    pub fn shows(&self) -> bool {
+        self.usual.is_some()
+    }
+
+    /// Notes how a tube looked while it was selected, now that its pour has proved that it was.
+    pub fn learn_answer(&mut self, stir: &Stir) {
+        self.body_matters = self.usual.is_none_or(|usual| usual <= self.least) && stir.halo.area <= self.least;
+        self.usual = Some(self.usual.unwrap_or(0.0).max(stir.halo.area));
+    }
+
+    /// Notes how much the tubes differ when none is selected.
+    pub fn learn_unrest(&mut self, stirs: &[Stir]) {
+        let mut areas: Vec<f64> = stirs.iter().map(Stir::area).collect();
+        areas.sort_by(f64::total_cmp);
+        // The largest may be a tube that is selected after all.
+        self.unrest = areas.iter().rev().nth(1).copied().unwrap_or(0.0).max(UNREST_KEPT * self.unrest);
+    }
+
+    /// Takes a tube's present look for its rest.
+    pub fn remember(&mut self, tube: usize, view: &View) {
+        self.tubes[tube].halo.remember(view);
+        self.tubes[tube].body.remember(view);
+    }
+
+    /// Notes that a tube's cells have changed.
+    pub fn poured(&mut self, tube: usize) {
+        self.tubes[tube].body.forget(|_| true);
+        self.tubes.iter_mut().for_each(|tube| tube.sightings = 0);
+    }
+
+    /// Notes that a tube's look at rest is no longer known: games cork a finished tube.
+    pub fn forget(&mut self, tube: usize) {
+        self.tubes[tube].halo.forget(|_| true);
+        self.tubes[tube].body.forget(|_| true);
+    }
+
+    /// Notes that a tube seems selected although it should not be, and says whether to believe that.
+    pub fn believe_sighting(&mut self, tube: usize, view: &View) -> bool {
+        self.tubes[tube].sightings += 1;
+        let believed = self.tubes[tube].sightings < MOST_SIGHTINGS;
+        if !believed {
+            self.tubes[tube].sightings = 0;
+            self.remember(tube, view);
+        }
+        believed
+    }
+
+    /// Carries the looks at rest over to a tablet that may have been moved, in light that may have changed.
+    pub fn follow(&mut self, shift: &Shift, view: &View) {
+        for tube in &mut self.tubes {
+            tube.pose = shift.pose(tube.pose);
+            for patch in [&mut tube.halo, &mut tube.body] {
+                patch.move_to(tube.pose);
+                patch.relight(view);
+            }
+        }
+    }
+
+    /// Everything that selecting a tube may change.
+    pub fn area(&self, tube: usize) -> Option<Rect<Glass>> {
+        Rect::around(self.tubes[tube].halo.corners())
+    }
+
+    /// A scattering of the points of a tube's halo.
+    pub fn halo_points(&self, tube: usize) -> impl Iterator<Item = Point<Glass>> + '_ {
+        self.tubes[tube].halo.points().step_by(7)
+    }
+}

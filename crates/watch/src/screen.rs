@@ -1,0 +1,207 @@
+//! Where the tablet's screen lies on the bed.
+//!
+//! The calibration page was as wide as the screen and nearly as tall. So the screen is two pairs of straight edges a
+//! known distance apart, most often with the tablet's own edges an even bezel further out. Either set is enough,
+//! which matters when a black game merges with the bezel.
+
+use std::f64::consts::FRAC_PI_2;
+
+use geometry::{Glass, Point};
+
+use crate::{Pose, View};
+
+/// Degrees that the tablet may lie off a quarter turn.
+const MOST_SKEW: i32 = 12;
+/// Millimetres by which the screen may be taller than the page: a browser's toolbars.
+const TALLEST_TOOLBARS: usize = 36;
+/// Millimetres from the screen's edge to the tablet's.
+const BEZELS: std::ops::RangeInclusive<usize> = 4..=26;
+/// Levels of 255 across two pixels that make a full edge. A dark game differs from the bezel by little more.
+const FULL_EDGE: f32 = 9.0;
+/// What the tablet's edges count for beside the screen's: less, so that alone they are not taken for the screen.
+const OUTER_WEIGHT: f32 = 0.8;
+/// The score of two pairs of edges that are each half there.
+const LEAST_SCORE: f32 = 0.9;
+
+/// The lit rectangle of the tablet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Screen {
+    /// Its middle, with `across` along the side that was the calibration page's width. Which end is up is unknown.
+    pub pose: Pose,
+    /// Half its extent across and down, in millimetres.
+    pub half_size: [f64; 2],
+}
+
+impl Screen {
+    /// Finds the screen of the tablet whose calibration page measured `page_mm`.
+    pub(crate) fn find(view: &View, page_mm: [f64; 2]) -> Option<Self> {
+        let slopes = Slopes::of(view);
+        let best = |turns: &mut dyn Iterator<Item = f64>| {
+            turns
+                .filter_map(|degrees| Some((slopes.fit(degrees, page_mm)?, degrees)))
+                .max_by(|a, b| a.0.0.total_cmp(&b.0.0))
+        };
+        let (_, rough) = best(&mut (-MOST_SKEW..=MOST_SKEW).map(f64::from))?;
+        let ((score, screen), _) = best(&mut (-2..=2).map(|step| rough + 0.25 * f64::from(step)))?;
+        (score >= LEAST_SCORE).then_some(screen)
+    }
+
+    /// The point at these fractions from the top left, for a game whose downward direction is `down`.
+    pub fn at_fractions(&self, [x, y]: [f64; 2], down: Point<Glass>) -> Point<Glass> {
+        let [across, along] = self.half_size;
+        let sideways = Pose { origin: self.pose.origin, across: self.pose.down() };
+        let (pose, half_size) = if self.pose.down().dot(down).abs() > self.pose.across.dot(down).abs() {
+            (self.pose, [across, along])
+        } else {
+            (sideways, [along, across])
+        };
+        let upright = if pose.down().dot(down) > 0.0 { pose } else { pose.flipped() };
+        upright.place([(2.0 * x - 1.0) * half_size[0], (2.0 * y - 1.0) * half_size[1]])
+    }
+
+    /// Whether a point is on the screen.
+    pub fn contains(&self, point: Point<Glass>) -> bool {
+        self.pose.locate(point).iter().zip(self.half_size).all(|(mm, half)| mm.abs() <= half)
+    }
+}
+
+/// The pixels at which brightness changes: their place from the view's middle, and the change along x and y.
+struct Slopes {
+    middle: Point<Glass>,
+    radius: usize,
+    pixels: Vec<[f32; 4]>,
+}
+
+impl Slopes {
+    fn of(view: &View) -> Self {
+        let (width, height) = (view.grid.width as usize, view.grid.height as usize);
+        let level = |index: usize| view.pixels[index].iter().map(|&level| f32::from(level)).sum::<f32>() / 3.0;
+        let middle = view.grid.glass_from_flat(Point::new(width as f64 / 2.0, height as f64 / 2.0));
+        let pixels = (1..height.saturating_sub(1))
+            .flat_map(|y| (1..width.saturating_sub(1)).map(move |x| y * width + x))
+            .filter(|&index| [index - 1, index + 1, index - width, index + width].iter().all(|&at| !view.covered[at]))
+            .map(|index| {
+                let slope = |step: usize| ((level(index + step) - level(index - step)) / FULL_EDGE).clamp(-1.0, 1.0);
+                let at = view.grid.centre_of(index) - middle;
+                [at.x as f32, at.y as f32, slope(1), slope(width)]
+            })
+            .filter(|pixel| pixel[2].abs().max(pixel[3].abs()) > 1.0 / 3.0)
+            .collect();
+        Self { middle, radius: (width + height) / 2, pixels }
+    }
+
+    /// The best screen at this skew, lying either way, with its score.
+    fn fit(&self, degrees: f64, page_mm: [f64; 2]) -> Option<(f32, Screen)> {
+        let square = Pose::turned(self.middle, degrees.to_radians());
+        let sums = [self.lines(square.across, 0), self.lines(square.down(), 1)];
+        let [page_width, page_height] = page_mm.map(|mm| mm.round() as usize);
+        let candidate = |sideways: usize| {
+            let (over_width, over_height) =
+                (Edges::of(&sums[sideways], page_mm[1]), Edges::of(&sums[1 - sideways], page_mm[0]));
+            let widths = page_width.saturating_sub(1)..=page_width + 1;
+            let narrow = over_width.best_pair(widths, |edges, low, high| edges.best_bezel(low, high).0)?;
+            let (_, bezel) = over_width.best_bezel(narrow.low, narrow.high);
+            let heights = page_height.saturating_sub(1)..=page_height + TALLEST_TOOLBARS;
+            // Tablets with a home button have a wider bezel at the ends, so an uneven one counts for a little.
+            let tall = over_height.best_pair(heights, |edges, low, high| {
+                edges.outer(low, high, bezel).max(0.3 * edges.best_bezel(low, high).0)
+            })?;
+            let mut centre = [narrow, tall].map(|pair| (pair.low + pair.high) as f64 / 2.0 - self.radius as f64);
+            centre.rotate_left(sideways);
+            let pose = Pose::turned(square.place(centre), degrees.to_radians() + FRAC_PI_2 * sideways as f64);
+            let half_size = [narrow, tall].map(|pair| (pair.high - pair.low) as f64 / 2.0);
+            Some((narrow.score + tall.score, Screen { pose, half_size }))
+        };
+        (0..2).filter_map(candidate).max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The slope summed along each line square to `normal`. Signs are kept, so that wood grain cancels.
+    fn lines(&self, normal: Point<Glass>, axis: usize) -> Vec<f32> {
+        let mut sums = vec![0.0; 2 * self.radius + 2];
+        for pixel in &self.pixels {
+            let at = pixel[0] * normal.x as f32 + pixel[1] * normal.y as f32 + self.radius as f32;
+            let (line, past) = (at as usize, at.fract());
+            sums[line] += pixel[2 + axis] * (1.0 - past);
+            sums[line + 1] += pixel[2 + axis] * past;
+        }
+        sums
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pair {
+    low: usize,
+    high: usize,
+    score: f32,
+}
+
+/// For each line, the share of a screen's side along which it is an edge.
+struct Edges(Vec<f32>);
+
+impl Edges {
+    fn of(sums: &[f32], side_mm: f64) -> Self {
+        Self(sums.iter().map(|sum| (sum.abs() / side_mm as f32).min(1.2)).collect())
+    }
+
+    /// Mostly the weaker of two edges, since a screen has both; a little of the stronger, since one may be hidden.
+    fn both(&self, low: Option<usize>, high: usize) -> f32 {
+        let [a, b] = [low, Some(high)].map(|line| line.and_then(|line| self.0.get(line)).copied().unwrap_or(0.0));
+        0.7 * a.min(b) + 0.3 * a.max(b)
+    }
+
+    fn outer(&self, low: usize, high: usize, bezel: usize) -> f32 {
+        OUTER_WEIGHT * self.both(low.checked_sub(bezel), high + bezel)
+    }
+
+    fn best_bezel(&self, low: usize, high: usize) -> (f32, usize) {
+        BEZELS.map(|bezel| (self.outer(low, high, bezel), bezel)).fold((0.0, 0), |a, b| if b.0 > a.0 { b } else { a })
+    }
+
+    fn best_pair(
+        &self,
+        spans: std::ops::RangeInclusive<usize>,
+        outer: impl Fn(&Self, usize, usize) -> f32,
+    ) -> Option<Pair> {
+        let mut best: Option<Pair> = None;
+        for (low, high) in spans.flat_map(|span| (span..self.0.len()).map(move |high| (high - span, high))) {
+            let (inner, to_beat) = (self.both(Some(low), high), best.map_or(0.0, |pair| pair.score));
+            if inner + 1.2 * OUTER_WEIGHT > to_beat {
+                let score = inner + outer(self, low, high);
+                best = if score > to_beat { Some(Pair { low, high, score }) } else { best };
+            }
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+    use crate::view::Rgb;
+
+    /// A tablet with a 150 by 200 mm screen and a 9 mm bezel, on a striped bed.
+    pub(crate) fn tablet(pose: Pose, game: u8, at: Point<Glass>) -> Rgb {
+        let [x, y] = pose.locate(at).map(f64::abs);
+        match (x - 75.0).max(y - 100.0) {
+            ..0.0 => [game; 3],
+            ..9.0 => [25; 3],
+            _ => [(120.0 + 8.0 * (at.x + 3.0 * (at.y / 25.0).sin()).sin()) as u8; 3],
+        }
+    }
+
+    #[test]
+    fn the_screen_is_found_at_any_turn_even_when_the_game_matches_the_bezel() {
+        for (degrees, game) in [(3.0, 200), (-7.0, 42), (92.0, 25), (178.0, 25), (265.0, 42)] {
+            let pose = Pose::turned(Point::new(121.0, 144.0), f64::to_radians(degrees));
+            let screen = Screen::find(&View::painted(|at| tablet(pose, game, at)), [150.0, 182.0]).unwrap();
+            let found = screen.at_fractions([0.2, 0.1], pose.down());
+            assert!(found.distance(pose.place([-45.0, -80.0])) < 1.5, "{degrees} degrees: {screen:?}");
+        }
+    }
+
+    #[test]
+    fn an_empty_bed_has_no_screen() {
+        let far_away = Pose::turned(Point::new(900.0, 900.0), 0.0);
+        assert_eq!(Screen::find(&View::painted(|at| tablet(far_away, 0, at)), [150.0, 182.0]), None);
+    }
+}

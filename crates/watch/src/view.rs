@@ -1,0 +1,104 @@
+//! One frame, seen from straight above, with the gantry marked.
+
+use geometry::{Glass, Grid, Point};
+
+/// An sRGB pixel.
+pub(crate) type Rgb = [u8; 3];
+
+/// The largest difference of any channel.
+pub(crate) fn difference(a: Rgb, b: Rgb) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+/// The bed from above at one pixel a millimetre.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub(crate) grid: Grid,
+    pub(crate) pixels: Vec<Rgb>,
+    /// Where the calibration says that the gantry is.
+    pub(crate) shadow: Vec<bool>,
+    /// The shadow with a margin, and whatever lies outside the camera's picture.
+    pub(crate) covered: Vec<bool>,
+}
+
+impl View {
+    /// Whether the camera can see this point.
+    pub fn shows(&self, at: Point<Glass>) -> bool {
+        self.grid.index_of(at).is_some_and(|index| !self.covered[index])
+    }
+
+    /// The colour at a point, if the camera can see it.
+    pub(crate) fn colour(&self, at: Point<Glass>) -> Option<Rgb> {
+        let flat = self.grid.flat_from_glass(at);
+        let (x, y, width) = (flat.x - 0.5, flat.y - 0.5, self.grid.width as usize);
+        let inside = x >= 0.0 && y >= 0.0 && x < f64::from(self.grid.width - 1) && y < f64::from(self.grid.height - 1);
+        if !inside || !self.shows(at) {
+            return None;
+        }
+        let (first, right, lower) = (y as usize * width + x as usize, x.fract() as f32, y.fract() as f32);
+        Some([0, 1, 2].map(|channel| {
+            let level = |offset: usize| f32::from(self.pixels[first + offset][channel]);
+            let along = |row: usize| level(row) + (level(row + 1) - level(row)) * right;
+            (along(0) + (along(width) - along(0)) * lower + 0.5) as u8
+        }))
+    }
+
+    /// Whether nothing bigger than a blinking light has changed since `earlier`.
+    pub fn is_still_since(&self, earlier: &Self) -> bool {
+        /// Levels of 255. Well above the noise of a pixel that averages nine of the camera's.
+        const CHANGED_LEVELS: u8 = 20;
+        /// Square millimetres: about a fingertip.
+        const STILL_AREA: usize = 60;
+        let changed = |&index: &usize| {
+            !self.covered[index]
+                && !earlier.covered[index]
+                && difference(self.pixels[index], earlier.pixels[index]) > CHANGED_LEVELS
+        };
+        self.grid == earlier.grid && (0..self.pixels.len()).filter(changed).nth(STILL_AREA).is_none()
+    }
+}
+
+/// The mask with everything within `reach` pixels of it, along either axis or both, set too.
+pub(crate) fn widened(mask: &[bool], width: usize, reach: usize) -> Vec<bool> {
+    let mut along_rows = mask.to_vec();
+    for (wide, row) in along_rows.chunks_mut(width).zip(mask.chunks(width)) {
+        for shift in 1..=reach.min(width - 1) {
+            merge(&mut wide[shift..], row);
+            merge(wide, &row[shift..]);
+        }
+    }
+    let mut both = along_rows.clone();
+    for shift in (1..=reach).map(|rows| rows * width).take_while(|&shift| shift < mask.len()) {
+        merge(&mut both[shift..], &along_rows);
+        merge(&mut both, &along_rows[shift..]);
+    }
+    both
+}
+
+/// Sets in `mask` whatever is set in `other`.
+pub(crate) fn merge(mask: &mut [bool], other: &[bool]) {
+    mask.iter_mut().zip(other).for_each(|(set, other)| *set |= other);
+}
+
+#[cfg(test)]
+impl View {
+    /// A 240 by 300 mm view of a made-up scene, with no gantry.
+    pub(crate) fn painted(paint: impl Fn(Point<Glass>) -> Rgb) -> Self {
+        let grid = Grid { origin: Point::new(0.0, 0.0), mm_per_pixel: 1.0, width: 240, height: 300 };
+        let pixels = (0..grid.pixel_count()).map(|index| paint(grid.centre_of(index))).collect();
+        Self { grid, pixels, shadow: vec![false; grid.pixel_count()], covered: vec![false; grid.pixel_count()] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widening_grows_a_square_and_does_not_wrap_round_the_edge() {
+        let mut mask = vec![false; 25];
+        mask[9] = true;
+        let set: Vec<usize> = (0..25).filter(|&index| widened(&mask, 5, 1)[index]).collect();
+        assert_eq!(set, [3, 4, 8, 9, 13, 14]);
+    }
+}
