@@ -56,5 +56,11 @@ fn main() {
     assert_eq!(summary.outcome, Outcome::Won);
     timer.times.sort();
     let at = |percent: usize| timer.times[(timer.times.len() - 1) * percent / 100];
-    println!("{} frames: median {:.1?}, 95th percentile {:.1?}, longest {:.1?}", timer.times.len(), at(50), at(95), at(100));
+    println!(
+        "{} frames: median {:.1?}, 95th percentile {:.1?}, longest {:.1?}",
+        timer.times.len(),
+        at(50),
+        at(95),
+        at(100)
+    );
 }

@@ -25,8 +25,14 @@ fn levels() -> Vec<Level> {
         puzzle.names.len() == 12 && puzzle.board.rule == Rule::Water && puzzle::first_found(&puzzle.board).is_some()
     };
     let colour = |cell: &Cell| if let Cell::Colour(colour) = cell { *colour } else { panic!("a cell is hidden") };
-    let tube = |tube: &puzzle::Tube| sim::Tube { capacity: tube.capacity, cells: tube.cells.iter().map(colour).collect() };
-    boards.iter().filter(wanted).take(LEVELS).map(|puzzle| Level::Given(puzzle.board.tubes.iter().map(tube).collect())).collect()
+    let tube =
+        |tube: &puzzle::Tube| sim::Tube { capacity: tube.capacity, cells: tube.cells.iter().map(colour).collect() };
+    boards
+        .iter()
+        .filter(wanted)
+        .take(LEVELS)
+        .map(|puzzle| Level::Given(puzzle.board.tubes.iter().map(tube).collect()))
+        .collect()
 }
 
 fn main() {
@@ -61,17 +67,26 @@ fn main() {
             rig.calibration.bed_from_glass(rig.calibration.glass_from_picture(seen))
         };
         let plan = puzzle::first_found(&board).unwrap();
-        let stops: Vec<_> = std::iter::once(parked).chain(plan.iter().flat_map(|pour| [centre(pour.from), centre(pour.to)])).collect();
+        let stops: Vec<_> =
+            std::iter::once(parked).chain(plan.iter().flat_map(|pour| [centre(pour.from), centre(pour.to)])).collect();
         let mm: f64 = stops.windows(2).map(|leg| (leg[1].x - leg[0].x).abs() + (leg[1].y - leg[0].y).abs()).sum();
         let original_seconds = mm / ORIGINAL_MM_PER_SECOND + plan.len() as f64 * (2.0 * tap + ORIGINAL_WAIT_SECONDS);
 
-        println!("{pours} pours: {:.0} s; blind {blind_seconds:.0} s; the original's {} pours {original_seconds:.0} s", summary.seconds, plan.len());
+        println!(
+            "{pours} pours: {:.0} s; blind {blind_seconds:.0} s; the original's {} pours {original_seconds:.0} s",
+            summary.seconds,
+            plan.len()
+        );
         (ours, blind, original) = (ours + summary.seconds, blind + blind_seconds, original + original_seconds);
         worst = (worst.0.max(summary.seconds / blind_seconds), worst.1.min(original_seconds / summary.seconds));
     }
     println!("mean of {} levels: {:.0} s", levels.len(), ours / levels.len() as f64);
     println!("{:.1} times faster than the original's way (at worst {:.1})", original / ours, worst.1);
-    println!("{:.1}% slower than tapping blind (at worst {:.1}%)", 100.0 * (ours / blind - 1.0), 100.0 * (worst.0 - 1.0));
+    println!(
+        "{:.1}% slower than tapping blind (at worst {:.1}%)",
+        100.0 * (ours / blind - 1.0),
+        100.0 * (worst.0 - 1.0)
+    );
 }
 
 fn tap_seconds(sim: &Sim, rig: &Calibrated) -> f64 {

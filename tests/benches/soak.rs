@@ -18,12 +18,17 @@ const RIGS: u64 = 8;
 
 fn rig(number: u64) -> Calibrated {
     let motor = if number % 4 == 3 { Motor::StepDir } else { Motor::Coils };
-    Calibrated::new(Setup { motor, room: [Room::Even, Room::Dim, Room::Lamp][number as usize % 3], ..Setup::seeded(number) })
+    Calibrated::new(Setup {
+        motor,
+        room: [Room::Even, Room::Dim, Room::Lamp][number as usize % 3],
+        ..Setup::seeded(number)
+    })
 }
 
 fn resident_mb() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim_end_matches("kB").trim().parse().ok());
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim_end_matches("kB").trim().parse().ok());
     kilobytes.unwrap_or(f64::NAN) / 1000.0
 }
 
@@ -37,7 +42,11 @@ fn main() -> ExitCode {
         let (result, trial) = soak::level(rig, seed, 12, |sim, event| {
             if levels == 1 {
                 let truth = sim.judge();
-                println!("{:7.1} s  {event}  (selected {:?})", truth.now.as_secs_f64(), truth.selected.map(|tube| tube + 1));
+                println!(
+                    "{:7.1} s  {event}  (selected {:?})",
+                    truth.now.as_secs_f64(),
+                    truth.selected.map(|tube| tube + 1)
+                );
             }
         });
         let truth = &trial.truth;
@@ -48,7 +57,12 @@ fn main() -> ExitCode {
         let recovered = trial.events.iter().filter(|event| matches!(event, Event::Recovering { .. })).count();
         recoveries += recovered;
         if levels == 1 || result > soak::Result::TrueDeadEnd || !truth.offences().is_empty() || recovered > 8 {
-            println!("seed {seed}: {result:?}, {recovered} recoveries. {}. {:.1?} {:.1?}", trial.summary, truth.faults, truth.offences());
+            println!(
+                "seed {seed}: {result:?}, {recovered} recoveries. {}. {:.1?} {:.1?}",
+                trial.summary,
+                truth.faults,
+                truth.offences()
+            );
         }
         if (seed - first + 1) % 25 == 0 {
             println!("after {} levels: {:.0} MB resident", seed - first + 1, resident_mb());

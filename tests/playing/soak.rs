@@ -14,7 +14,12 @@ pub enum Result {
     FalseWin,
 }
 
-pub fn level(rig: &Calibrated, seed: u64, most_colours: usize, mut on_event: impl FnMut(&Sim, &Event)) -> (Result, Trial) {
+pub fn level(
+    rig: &Calibrated,
+    seed: u64,
+    most_colours: usize,
+    mut on_event: impl FnMut(&Sim, &Event),
+) -> (Result, Trial) {
     let mut random = fastrand::Rng::with_seed(seed);
     let colours = random.usize(4..=most_colours);
     let hidden = random.choice([Hidden::StopRuns, Hidden::PourAlong]).filter(|_| random.u8(..6) == 0);

@@ -4,7 +4,6 @@ pub mod button;
 pub mod by_hand;
 pub mod calibrate;
 pub mod completions;
-pub mod demo;
 pub mod play;
 pub mod replay;
 pub mod snapshot;
