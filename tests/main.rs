@@ -1,4 +1,5 @@
 //! Whole-program tests. They share one binary because each further one costs a link.
 
+mod doctor;
 mod support;
 mod usage;

@@ -30,6 +30,8 @@ pub enum Command {
     Button(commands::button::Args),
     /// Judge a recorded run's frames again, and show where the result differs
     Replay(commands::replay::Args),
+    /// Check a rig part by part, with a fix for each fault
+    Doctor(commands::doctor::Args),
     /// Lift the stylus and find the gantry's origin
     Home(Places),
     /// Move the carriage a little, to check the wiring
@@ -52,6 +54,7 @@ impl Command {
             Self::Replay(args) => commands::replay::run(&args, output),
             Self::Solve(args) => commands::solve::run(&args, output),
             Self::Calibrate(args) => commands::calibrate::run(&args, output),
+            Self::Doctor(args) => commands::doctor::run(&args, output),
             Self::Home(places) => commands::by_hand::home(&places, output),
             Self::Jog(args) => commands::by_hand::jog(&args, output),
             Self::Tap(args) => commands::by_hand::tap(&args, output),

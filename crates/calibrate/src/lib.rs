@@ -5,6 +5,7 @@
 mod accuracy;
 mod axes;
 mod calibration;
+pub mod doctor;
 mod error;
 mod landmarks;
 mod routine;

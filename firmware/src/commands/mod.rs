@@ -6,5 +6,6 @@ pub mod calibrate;
 pub mod completions;
 pub mod play;
 pub mod replay;
+pub mod doctor;
 pub mod snapshot;
 pub mod solve;

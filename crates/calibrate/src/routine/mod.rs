@@ -32,7 +32,7 @@ pub const ADVICE: &str = "On the tablet, set Auto-Lock to Never, and turn off au
     Shift. Guided Access keeps a stray tap from leaving the page.";
 
 /// The usual size of a CSS pixel on a tablet. It sizes steps and margins until taps have measured it.
-const USUAL_MM_PER_PIXEL: f64 = 0.19;
+pub(crate) const USUAL_MM_PER_PIXEL: f64 = 0.19;
 
 /// Measures the rig, and leaves it at home with its motors off and the result applied.
 ///

@@ -1,0 +1,85 @@
+//! The checks of the stylus, judged by what the page feels.
+
+use rig::{Rig, StylusSettings};
+
+use super::{Check, Result, Subject};
+use crate::CalibrateError;
+use crate::routine::session::{SURE_HOLD, Session};
+use crate::routine::sheet::Sheet;
+use crate::routine::{approach, blink, dots};
+
+const TAPS: usize = 5;
+
+/// Contact, then lift. The gantry is steered over the page by sight, so that no tap lands on the browser's controls.
+pub fn check(session: &mut Session, blink: &blink::Blink) -> Result<[Check; 2]> {
+    let rig = session.rig;
+    // Nobody has touched the tablet since the page was found, and the stylus has only travelled.
+    if !session.tablet.touches()?.is_empty() {
+        return Ok(drags(rig));
+    }
+    let seen = dots::fit_camera(session, &blink.dark)?;
+    let sheet = Sheet::new(session.page, &seen.camera, seen.frames[0].image.dimensions().into())?;
+    approach::bring_stylus_over_page(session, &sheet)?;
+    if !session.tablet.touches()?.is_empty() {
+        return Ok(drags(rig));
+    }
+
+    let (mut missed, mut bounced) = (0, 0);
+    for _ in 0..TAPS {
+        match session.tap(SURE_HOLD).map(|felt| felt.len()) {
+            Ok(0) => missed += 1,
+            Ok(1) => {}
+            Ok(_) | Err(CalibrateError::StrayTouches) => bounced += 1,
+            Err(CalibrateError::NotLifted) => {
+                let lift =
+                    Subject::StylusLift.failed("the tip does not lift: it stayed on the glass after a tap", raise(rig));
+                return Ok([Subject::StylusContact.passed("the screen felt the tip come down"), lift]);
+            }
+            Err(other) => return Err(other),
+        }
+    }
+    let ground = "Wire a passive tip to the tablet's ground, or charge and pair a pencil.";
+    let contact = match (missed, bounced) {
+        (0, 0) => Subject::StylusContact.passed(format!("the screen felt all {TAPS} taps")),
+        (0, _) => Subject::StylusContact.failed(
+            format!("the screen felt {bounced} of {TAPS} taps more than once"),
+            "The tip bounces, or something else touches the screen. Tighten the holder and soften its spring.",
+        ),
+        _ => Subject::StylusContact.failed(
+            format!("the stylus does not register: the screen missed {missed} of {TAPS} taps"),
+            format!("{ground} If the tip does not reach the glass, {}.", lower(rig)),
+        ),
+    };
+    let lift = if missed == TAPS {
+        Subject::StylusLift.skipped("the screen must feel the tip first")
+    } else {
+        Subject::StylusLift.passed("the tip left the glass after each tap")
+    };
+    Ok([contact, lift])
+}
+
+fn drags(rig: &Rig) -> [Check; 2] {
+    let found = "the tip does not lift: the screen felt a touch while the stylus was meant to be up";
+    [Subject::StylusContact.skipped("the tip must lift first"), Subject::StylusLift.failed(found, raise(rig))]
+}
+
+fn lower(rig: &Rig) -> &'static str {
+    match rig.file.stylus {
+        StylusSettings::Servo { .. } => {
+            "check the servo's supply, and move `down_us` further from `up_us`, 50 at a time"
+        }
+        StylusSettings::Solenoid { .. } => "check the solenoid's supply, and lower its holder",
+        StylusSettings::Stepper(_) => "raise `travel_mm` under [stylus], 0.5 at a time",
+        StylusSettings::ZAxis { .. } => "lower `down_mm`, 0.5 at a time",
+    }
+}
+
+fn raise(rig: &Rig) -> String {
+    let adjust = match rig.file.stylus {
+        StylusSettings::Servo { .. } => "move `up_us` further from `down_us`",
+        StylusSettings::Solenoid { .. } => "stiffen the return spring or raise the holder",
+        StylusSettings::Stepper(_) => "raise the holder",
+        StylusSettings::ZAxis { .. } => "raise `up_mm`",
+    };
+    format!("Free the slide if it sticks, and {adjust} until the tip clears the glass by 3 mm.")
+}
