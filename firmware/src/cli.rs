@@ -20,6 +20,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Calibrate a simulated rig and watch it win a level; needs no hardware
+    Demo(commands::demo::Args),
     /// Play the level on the tablet
     Play(commands::play::Args),
     /// Plan the fewest pours for a picture, a video or a written board
@@ -49,6 +51,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: Output) -> Result<(), Failure> {
         match self {
+            Self::Demo(args) => commands::demo::run(&args, output),
             Self::Play(args) => commands::play::run(&args, output),
             Self::Button(args) => commands::button::run(&args, output),
             Self::Replay(args) => commands::replay::run(&args, output),

@@ -5,6 +5,7 @@ mod cli;
 mod commands;
 mod commentary;
 mod exit;
+mod film;
 mod hardware;
 mod input;
 mod link;
