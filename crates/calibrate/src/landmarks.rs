@@ -245,3 +245,35 @@ impl Detail {
         window
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use geometry::Rect;
+
+    use super::*;
+
+    const PAGE: Rect<Picture> = Rect { min: Point::new(75.0, 70.0), max: Point::new(225.0, 250.0) };
+
+    /// A millimetre a pixel: a dark tablet with a busy toolbar, `slid` to the right on a bed of this roughness.
+    fn scene(slid: u32, roughness: u8) -> RgbImage {
+        let speckle = |x: u32, y: u32| fastrand::Rng::with_seed(u64::from(x / 2 * 1000 + y / 2)).u8(..);
+        RgbImage::from_fn(300, 310, |x, y| {
+            image::Rgb(match (x.wrapping_sub(slid), y) {
+                (x @ 75..225, 35..70) => [speckle(x, y); 3],
+                (58..242, 20..268) => [20; 3],
+                _ => [150 + speckle(x, y) % roughness; 3],
+            })
+        })
+    }
+
+    #[test]
+    fn a_tablet_slid_over_a_plain_or_a_rough_bed_is_not_a_moved_camera() {
+        for roughness in [1, 40] {
+            let then = scene(0, roughness);
+            let landmarks = Landmarks::learn([&then; 2], 1.0, |at| PAGE.clamp(at).distance(at));
+            assert!(landmarks.can_tell());
+            assert_eq!(landmarks.displacement_mm(&scene(6, roughness)), None);
+            assert_eq!(landmarks.displacement_mm(&RgbImage::new(300, 310)), None);
+        }
+    }
+}

@@ -29,7 +29,7 @@ pub struct Blink {
     pub dark: Frame,
 }
 
-/// Returns once the page lies still in view. Until the lag is measured, the camera is left assuming the worst seen.
+/// Returns once the page lies still in view. Until the lag is measured, the camera is left assuming a blink's.
 pub fn wait_for_page(session: &mut Session) -> Result<Blink> {
     session.report(Stage::WaitingForPage, 0.0);
     session.rig.camera.set_lag(Duration::ZERO);
@@ -51,7 +51,7 @@ pub fn wait_for_page(session: &mut Session) -> Result<Blink> {
         lags.extend(lag);
         lags.sort();
         if lags.len() >= STEADY_BLINKS && !white {
-            session.rig.camera.set_lag(lags[lags.len() - 1]);
+            session.rig.camera.set_lag(lags[lags.len() / 2]);
             session.page = session.tablet.size()?;
             return Ok(Blink { lag: lags[0], dark: after });
         }

@@ -30,6 +30,9 @@ const NOISE_CELLS: usize = 2;
 const STYLUS_CELLS: usize = 14;
 /// A slice that explains fewer cells than this, over all the views, explains only noise.
 const LEAST_WORTH: f64 = 20.0;
+/// The share of what was hidden that noise and loose cables leave unexplained.
+const USUALLY_UNEXPLAINED: f64 = 0.05;
+const MOST_BAD_VIEWS: usize = 3;
 const HIDDEN: u8 = 1;
 /// The count of a cell through which the page has shown.
 const EMPTY: u8 = u8::MAX;
@@ -68,19 +71,37 @@ pub fn carve(sheet: &Sheet, axes: &Axes<Page>, views: &[View]) -> Shadow {
     let around_pivot = Rect { min: page.min - pivot, max: page.max - pivot };
     let raster = Raster::covering(around_pivot);
     let silhouettes = silhouettes(sheet, views, raster, |at| axes.plane_from_bed(pivot + at), pivot);
+    let mut trusted: Vec<_> = silhouettes.iter().collect();
+    let mut best = explain(&trusted, raster, around_pivot);
+    // One frame from before the gantry arrived would carve all of it away.
+    while best.1 > USUALLY_UNEXPLAINED && trusted.len() + MOST_BAD_VIEWS > views.len() {
+        let without =
+            |view: usize| (view, explain(&[&trusted[..view], &trusted[view + 1..]].concat(), raster, around_pivot));
+        let better = (0..trusted.len()).map(without).min_by(|a, b| a.1.1.total_cmp(&b.1.1));
+        let Some((view, better)) = better.filter(|(_, better)| better.1 < best.1 - USUALLY_UNEXPLAINED) else { break };
+        trusted.remove(view);
+        best = better;
+    }
+    Shadow { pivot, slices: best.0 }
+}
+
+/// The slices that these views give, and the share of what was hidden that they do not account for.
+fn explain(views: &[&Silhouette], raster: Raster, page: Rect<Bed>) -> (Vec<Slice>, f64) {
     let depths = (0..SLICES).map(|slice| 1.0 - f64::from(slice) * DEPTH_STEP);
-    let hulls = depths.map(|depth| Hull::carve(&silhouettes, raster, around_pivot, depth)).collect();
-    let hidden = silhouettes.iter().flat_map(|view| {
+    let hulls = depths.map(|depth| Hull::carve(views, raster, page, depth)).collect();
+    let hidden = views.iter().flat_map(|view| {
         let cells = (0..view.cells.len()).filter(|&cell| view.cells[cell] == HIDDEN);
         cells.map(|cell| Hidden { at: raster.centre_of(cell), tip: view.tip })
     });
-    Shadow { pivot, slices: fewest_slices(hulls, hidden.collect()) }
+    let mut unexplained: Vec<_> = hidden.collect();
+    let all = unexplained.len().max(1);
+    (fewest_slices(hulls, &mut unexplained), unexplained.len() as f64 / all as f64)
 }
 
 /// Takes the slice that explains most of what was hidden, then of the rest, and of each only the part that helps.
 ///
 /// The hulls together are fatter than the gantry, which shows once it stands further out than it did in any view.
-fn fewest_slices(mut hulls: Vec<Hull>, mut unexplained: Vec<Hidden>) -> Vec<Slice> {
+fn fewest_slices(mut hulls: Vec<Hull>, unexplained: &mut Vec<Hidden>) -> Vec<Slice> {
     let mut slices: Vec<Slice> = Vec::new();
     loop {
         let worth = |hull: &Hull| {
@@ -143,7 +164,7 @@ fn silhouettes(
 }
 
 impl Hull {
-    fn carve(silhouettes: &[Silhouette], raster: Raster, page: Rect<Bed>, depth: f64) -> Self {
+    fn carve(silhouettes: &[&Silhouette], raster: Raster, page: Rect<Bed>, depth: f64) -> Self {
         let in_sight = silhouettes.iter().flat_map(|view| [page.min, page.max].map(|corner| corner * depth - view.tip));
         let space = Raster::covering(Rect::around(in_sight).unwrap_or(page));
         let mut counts = vec![0_u8; space.size[0] * space.size[1]];

@@ -8,31 +8,39 @@ use std::time::Duration;
 use geometry::{Bed, Page, Point};
 use nalgebra::{DMatrix, DVector};
 
+use super::approach::Start;
 use super::sheet::{self, Sheet};
-use super::{Result, Session, Stage};
-use crate::axes::Axes;
+use super::{Result, Session, Stage, USUAL_MM_PER_PIXEL};
 
 /// The longest run, as a share of the page's shorter side. The carriage stays wholly over the page.
 const LONGEST_RUN: f64 = 0.4;
 /// A slow gantry's run is cut down to about this.
 const RUN_TIME: Duration = Duration::from_secs(2);
-const FRAMES_A_RUN: u32 = 4;
+const FRAMES_A_RUN: u32 = 6;
 const RESOLUTION: Duration = Duration::from_millis(2);
 /// How far past the lag of a blink to search: a pattern can reach the glass before the page has said so.
+/// It can also be much later, from a busy browser, so the search begins at zero.
 const HEADROOM: Duration = Duration::from_millis(200);
 
-/// Gives the lag from runs along `step`, or `blink_lag` if the camera is too slow to catch the carriage on its way.
-pub fn measure(
-    session: &mut Session,
-    sheet: &Sheet,
-    axes: &Axes<Page>,
-    step: Point<Bed>,
-    blink_lag: Duration,
-) -> Result<Duration> {
+/// The lag as it seems before backlash is known.
+pub struct Timing {
+    lag: Duration,
+    /// How long each motor took over a millimetre of the runs.
+    seconds_per_mm: Point<Bed>,
+}
+
+impl Timing {
+    /// The lag, less the time by which the carriage trailed its motor.
+    pub fn lag(&self, backlash_mm: [f64; 2]) -> Duration {
+        self.lag.saturating_sub(Duration::from_secs_f64(self.seconds_per_mm.dot(backlash_mm.into()) / 2.0))
+    }
+}
+
+/// Times runs of the beam. If the camera is too slow to catch it on its way, the lag of a blink must do.
+pub fn measure(session: &mut Session, sheet: &Sheet, start: &Start, blink_lag: Duration) -> Result<Timing> {
     session.report(Stage::CameraLag, 0.0);
-    let (machine, longest) = (&session.rig.machine, blink_lag + HEADROOM);
-    let middle = axes.bed_from_plane(sheet.page * 0.5);
-    let mut half = step * (0.5 * LONGEST_RUN * sheet.page.x.min(sheet.page.y) / axes.scale());
+    let (machine, longest, middle) = (&session.rig.machine, blink_lag + HEADROOM, start.at);
+    let mut half = start.beam_step * (0.5 * LONGEST_RUN * sheet.page.x.min(sheet.page.y) * USUAL_MM_PER_PIXEL);
     half = half * RUN_TIME.div_duration_f64(machine.travel_time(middle - half, middle + half)).min(1.0);
     let ends = [middle - half, middle + half].map(|end| machine.limits().clamp(end));
     let run_time = machine.travel_time(ends[0], ends[1]);
@@ -40,23 +48,22 @@ pub fn measure(
     // With no lag assumed, a frame's time is its arrival.
     session.rig.camera.set_lag(Duration::ZERO);
     machine.move_to(ends[0])?;
-    session.pause(HEADROOM)?;
+    session.pause(blink_lag)?;
     let lags: Vec<_> = (0..=longest.div_duration_f64(RESOLUTION) as u32).map(|step| RESOLUTION * step).collect();
     let (mut centres, mut places) = (Vec::new(), Vec::new());
-    for end in [ends[1], ends[0], ends[1], ends[0]].into_iter().take(if run_time < RUN_TIME / 2 { 4 } else { 2 }) {
-        let (first, mut frames) = (session.now() + blink_lag, Vec::new());
+    for end in [ends[1], ends[0]] {
+        let (mut due, mut seen) = (session.now(), Vec::new());
+        let over = due + run_time + blink_lag;
         machine.start_move(end)?;
-        for frame in 0..FRAMES_A_RUN {
-            let due = first + run_time * frame / FRAMES_A_RUN;
-            machine.poll()?;
-            frames.push(session.frame_after(frames.last().map_or(due, |last: &rig::Frame| last.exposed_at.max(due)))?);
+        while due < over {
+            let frame = session.frame_after(due)?;
+            due = frame.exposed_at.max(due + run_time.max(RESOLUTION) / FRAMES_A_RUN);
+            seen.extend(silhouette_centre(sheet, &frame).map(|centre| (centre, frame.exposed_at)));
         }
-        while machine.poll()?.moving {
-            session.pause(RESOLUTION)?;
-        }
-        for frame in frames {
-            let stood = lags.iter().map(|&lag| machine.position_at(frame.exposed_at.checked_sub(lag)?));
-            if let (Some(centre), Some(stood)) = (silhouette_centre(sheet, &frame), stood.collect::<Option<Vec<_>>>()) {
+        machine.move_to(end)?;
+        for (centre, arrived) in seen {
+            let stood = lags.iter().map(|&lag| machine.position_at(arrived.checked_sub(lag)?));
+            if let Some(stood) = stood.collect::<Option<Vec<_>>>() {
                 centres.push(centre);
                 places.push(stood);
             }
@@ -67,7 +74,13 @@ pub fn measure(
     let misfits: Vec<_> = (0..lags.len()).filter_map(|lag| Some((misfit_at(lag)?, lags[lag]))).collect();
     let worst = misfits.iter().map(|misfit| misfit.0).fold(0.0, f64::max);
     let best = misfits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(best.filter(|best| best.0 * 4.0 < worst).map_or(blink_lag, |best| best.1))
+    let pace = start.beam_step * (run_time.as_secs_f64() / ends[0].distance(ends[1]).max(1.0));
+    let timing = match best.filter(|best| best.0 * 4.0 < worst) {
+        Some((_, lag)) => Timing { lag, seconds_per_mm: pace },
+        None => Timing { lag: blink_lag, seconds_per_mm: Point::default() },
+    };
+    session.rig.camera.set_lag(timing.lag);
+    Ok(timing)
 }
 
 fn silhouette_centre(sheet: &Sheet, frame: &rig::Frame) -> Option<Point<Page>> {

@@ -64,6 +64,7 @@ fn measure(session: &mut Session) -> Result<Calibration> {
     let (width, height) = seen.frames[0].image.dimensions();
     let sheet = Sheet::new(session.page, &seen.camera, [width, height])?;
     let start = approach::bring_stylus_over_page(session, &sheet)?;
+    let timing = lag::measure(session, &sheet, &start, blink.lag)?;
     let survey = survey::tap_all_over(session, &sheet, &start)?;
     rig.machine.set_backlash(survey.backlash_mm);
 
@@ -83,7 +84,7 @@ fn measure(session: &mut Session) -> Result<Calibration> {
         rig_geometry: rig.file.geometry(),
         picture_size: [width, height],
         camera: seen.camera.then(&glass_from_page).ok_or(CalibrateError::PatternUnclear)?,
-        camera_lag_ms: 0,
+        camera_lag_ms: timing.lag(survey.backlash_mm).as_millis() as u16,
         axes: Axes { origin, x, y },
         reach: rig.machine.limits(),
         backlash_mm: survey.backlash_mm,
@@ -97,8 +98,6 @@ fn measure(session: &mut Session) -> Result<Calibration> {
     if !calibration.accuracy.passed() {
         return Err(CalibrateError::Inaccurate(Box::new(calibration.accuracy)));
     }
-    calibration.camera_lag_ms =
-        lag::measure(session, &sheet, &survey.axes, start.beam_step, blink.lag)?.as_millis() as u16;
     rig.camera.set_lag(calibration.camera_lag());
     session.report(Stage::Parking, 0.0);
     rig.machine.move_to(home)?;

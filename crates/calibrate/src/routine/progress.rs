@@ -16,14 +16,14 @@ pub enum Stage {
     Lens,
     /// The carriage is watched until it is over the page.
     FindingStylus,
+    /// The camera watches the carriage move.
+    CameraLag,
     /// Taps measure the axes, and the camera learns the gantry's shape.
     Tapping,
     /// Ever shorter taps are tried.
     TouchTime,
     /// Fresh points are tapped.
     Testing,
-    /// The camera watches the carriage move.
-    CameraLag,
     /// The gantry goes home.
     Parking,
 }
@@ -45,10 +45,10 @@ impl Stage {
             Self::WaitingForPage => (7.0, 13.0, "Waiting for the page to lie under the camera"),
             Self::Lens => (13.0, 21.0, "Measuring the lens"),
             Self::FindingStylus => (21.0, 27.0, "Bringing the stylus over the page"),
-            Self::Tapping => (27.0, 68.0, "Measuring the axes and the gantry's shadow"),
-            Self::TouchTime => (68.0, 77.0, "Finding the shortest touch"),
-            Self::Testing => (77.0, 93.0, "Tapping fresh test points"),
-            Self::CameraLag => (93.0, 97.0, "Timing the camera"),
+            Self::CameraLag => (27.0, 31.0, "Timing the camera"),
+            Self::Tapping => (31.0, 72.0, "Measuring the axes and the gantry's shadow"),
+            Self::TouchTime => (72.0, 78.0, "Finding the shortest touch"),
+            Self::Testing => (78.0, 97.0, "Tapping fresh test points"),
             Self::Parking => (97.0, 100.0, "Parking"),
         }
     }

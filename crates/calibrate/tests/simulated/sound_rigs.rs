@@ -1,11 +1,12 @@
 //! Rigs with nothing wrong but their imperfections.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use calibrate::Mismatch;
+use calibrate::{Mismatch, Stage};
 use geometry::{Page, Point};
-use rig::{Pattern, RigFile, Tablet, TabletError, Touch};
+use rig::{Camera, CameraError, Frame, Pattern, Rig, RigFile, Tablet, TabletError, Touch};
 use sim::{Hit, Sim};
 
 use crate::quick;
@@ -72,6 +73,39 @@ fn a_coarse_screen_that_loses_touches_still_gives_true_taps() {
     let tablet = Coarse(sim.tablet(), Mutex::new((fastrand::Rng::with_seed(2), 0)));
     let calibration = calibrate::run(&sim.rig(), &tablet, &mut |_| {}).unwrap();
     assert!(truth::tap_errors_mm(&sim, &calibration, 2, 20).iter().all(|&mm| mm < 0.5));
+}
+
+/// A camera that, when told to, sends its last picture once more as if it were new.
+struct Stuttering {
+    camera: Arc<dyn Camera>,
+    stutter: AtomicBool,
+    last: Mutex<Option<Frame>>,
+}
+
+impl Camera for Stuttering {
+    fn frame_after(&self, moment: Duration) -> Result<Frame, CameraError> {
+        let frame = self.camera.frame_after(moment)?;
+        let last = self.last.lock().unwrap().replace(frame.clone()).filter(|_| self.stutter.swap(false, Relaxed));
+        Ok(last.map_or(frame.clone(), |last| Frame { image: last.image, ..frame }))
+    }
+
+    fn set_lag(&self, lag: Duration) {
+        self.camera.set_lag(lag);
+    }
+}
+
+#[test]
+fn one_stale_frame_does_not_spoil_the_shadow() {
+    let sim = Sim::new(quick());
+    let camera = Arc::new(Stuttering { camera: sim.rig().camera, stutter: false.into(), last: None.into() });
+    let mut taps = 0;
+    let calibration = calibrate::run(&Rig { camera: camera.clone(), ..sim.rig() }, &*sim.tablet(), &mut |progress| {
+        taps += usize::from(progress.stage == Stage::Tapping);
+        camera.stutter.store(progress.stage == Stage::Tapping && taps == 8, Relaxed);
+    });
+    let mut shadow = ShadowErrors::default();
+    shadow.add(&sim, &calibration.unwrap(), 1, 6);
+    assert!(shadow.missed_deeply * 50 < shadow.hidden, "{shadow:?}");
 }
 
 fn with_file(sim: &Sim, edit: impl Fn(String) -> String) -> Sim {
