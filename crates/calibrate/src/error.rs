@@ -40,8 +40,8 @@ pub enum CalibrateError {
         /// `X` or `Y`.
         axis: char,
     },
-    /// The carriage could not be brought over the middle of the page.
-    #[error("the stylus cannot get over the middle of the page: lay the tablet in the middle of the gantry's reach")]
+    /// The carriage could not be brought over the middle of the page, or to enough test points.
+    #[error("the stylus cannot reach enough of the page: lay the tablet in the middle of the gantry's reach")]
     PageOutOfReach,
     /// The page reported no touch.
     #[error("the tablet does not feel the stylus: check that the tip is grounded and comes down as far as the glass")]

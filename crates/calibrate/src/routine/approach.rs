@@ -136,9 +136,10 @@ impl Change {
         Some(self.blocks().map(|block| block.distance(middle)).sum::<f64>() / self.blocks().count() as f64)
     }
 
+    /// None for a part that is entering or leaving the page, which uncovers far less than it covers or far more.
     fn direction(&self) -> Option<Point<Page>> {
-        let middle =
-            |blocks: &[Point<Page>]| Point::mean(blocks.iter().copied()).filter(|_| blocks.len() >= LEAST_BLOCKS);
+        let least = LEAST_BLOCKS.max(self.blocks().count() / 5);
+        let middle = |blocks: &[Point<Page>]| Point::mean(blocks.iter().copied()).filter(|_| blocks.len() >= least);
         let shift = middle(&self.covered)? - middle(&self.uncovered)?;
         Some(shift * (1.0 / shift.length())).filter(|direction| direction.is_finite())
     }

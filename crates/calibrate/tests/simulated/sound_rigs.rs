@@ -116,8 +116,8 @@ fn with_file(sim: &Sim, edit: impl Fn(String) -> String) -> Sim {
 fn the_first_tap_is_in_the_middle_of_a_page_that_is_not_in_the_middle_of_the_reach() {
     for seed in [1, 2] {
         let sim = Sim::new(sim::Setup { start_at: [0.1; 2], camera: quick().camera, ..truth::varied(seed) });
-        let sim = with_file(&sim, |text| text.replace("224", "160").replace("236", "160"));
-        assert_eq!(sim.rig().machine.limits().size(), Point::new(160.0, 160.0));
+        let sim = with_file(&sim, |text| text.replace("224", "175").replace("236", "175"));
+        assert_eq!(sim.rig().machine.limits().size(), Point::new(175.0, 175.0));
         truth::calibrate(&sim).unwrap();
         let (truth, middle) = (sim.judge(), sim.tablet().size().unwrap() * 0.5);
         assert!(truth.offences().is_empty());
