@@ -1,5 +1,6 @@
 //! Whole-program tests. They share one binary because each further one costs a link.
 
 mod doctor;
+mod solve;
 mod support;
 mod usage;

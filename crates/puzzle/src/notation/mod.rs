@@ -94,7 +94,7 @@ impl Draft {
         for (index, words) in self.tubes.iter().enumerate() {
             let capacity = options.capacity.or(self.capacities.get(index).or(self.capacities.first()).copied());
             let cells = cells(words, case, options.top_first, &mut names)
-                .or_else(|fault| Err(ParseError::Malformed(format!("tube {} {fault}", index + 1))))?;
+                .map_err(|fault| ParseError::Malformed(format!("tube {} {fault}", index + 1)))?;
             tubes.push(Tube { capacity: capacity.unwrap_or(fullest), cells });
         }
         let board = Board { rule: options.rule.or(self.rule).unwrap_or_default(), tubes };

@@ -7,6 +7,11 @@ use super::table::Table;
 use crate::board::Pour;
 use crate::verdict::Limit;
 
+/// Weights of the score, chosen on random boards of 12 to 40 colours. A free tube is worth nearly a pour.
+const POUR_COST: i32 = 4;
+const FREE_TUBE_WORTH: i32 = 3;
+const READY_POUR_WORTH: i32 = 2;
+
 struct Candidate {
     score: i32,
     parent: u32,
@@ -26,11 +31,11 @@ pub fn shorter_plan(
     let (mut seen, mut key, mut steps, mut candidates) =
         (Table::new(most_bytes / 2), Vec::new(), Vec::new(), Vec::new());
     for depth in 0.. {
-        for parent in 0..layer.len() {
+        for (parent, &end) in ends.iter().enumerate() {
             budget.spend()?;
             layer.load(parent, &mut position);
             if position.is_sorted() {
-                return Ok(Some(trails.pours(ends[parent])));
+                return Ok(Some(trails.pours(end)));
             }
             let left = allowance - (depth + position.bound - start.bound);
             match position.safe_step(left) {
@@ -71,14 +76,13 @@ pub fn shorter_plan(
 
 /// Lower is better: few pours left, and room to make them in.
 fn score(position: &Position) -> i32 {
-    let mut free = position.empties().count_ones() as i32;
-    let mut waiting = 0;
-    for tube in bits(position.singles & position.with_room) {
+    let mut score = POUR_COST * position.bound as i32 - FREE_TUBE_WORTH * position.empties().count_ones() as i32;
+    let open_singles = position.singles & position.with_room;
+    for tube in bits(open_singles) {
         let alike = position.tops[usize::from(position.tube(tube).top)];
         // Of two single pieces of a colour, one is as good as an empty tube.
-        free += i32::from(alike & position.singles & position.with_room & ((1 << tube) - 1) != 0);
-        waiting += i32::from(alike & !position.singles != 0);
+        score -= FREE_TUBE_WORTH * i32::from(alike & open_singles & ((1 << tube) - 1) != 0);
+        score -= READY_POUR_WORTH * i32::from(alike & !position.singles != 0);
     }
-    4_i32 * position.bound as i32 - 3_i32 * free - 1_i32 * waiting
-        + 0_i32 * (position.singles & position.with_room).count_ones() as i32
+    score
 }

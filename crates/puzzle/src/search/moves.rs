@@ -35,8 +35,16 @@ impl Position<'_> {
             let pointless =
                 if self.shapes.rule == Rule::Water || self.shapes.uniform { self.singles & alike } else { 0 };
             let all = u64::MAX >> (64 - self.shapes.tubes.len());
-            bits(all & !empty & !pointless).for_each(|from| offer(from, to));
+            let affordable = |&from: &usize| allowance > 0 || !self.opens_a_needless_tube(from);
+            bits(all & !empty & !pointless).filter(affordable).for_each(|from| offer(from, to));
         }
+    }
+
+    /// A quick way to tell most of the pours into an empty tube that are a waste.
+    #[inline]
+    fn opens_a_needless_tube(&self, from: usize) -> bool {
+        let colour = usize::from(self.tube(from).top);
+        self.bottoms[colour] != 0 && self.shapes.rule == Rule::Water && self.shapes.colours[colour].simple
     }
 
     /// Appends the steps that waste at most `allowance`, the most promising first.

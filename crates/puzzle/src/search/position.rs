@@ -144,12 +144,12 @@ impl<'a> Position<'a> {
         Step { from: from as u8, to: to as u8, waste: waste as u8, rank: 0, shapes: [left, filled] }
     }
 
-    /// Works out a pour, if it is legal.
-    pub fn try_pour(&self, Pour { from, to }: Pour) -> Option<Step> {
+    /// Makes a pour, if it is legal.
+    pub fn pour(&mut self, Pour { from, to }: Pour) {
         let (source, target) = (self.tube(from), self.tube(to));
-        let legal =
-            from != to && source.top < HIDDEN && target.room > 0 && (target.run == 0 || target.top == source.top);
-        legal.then(|| self.step(from, to))
+        if from != to && source.top < HIDDEN && target.room > 0 && (target.run == 0 || target.top == source.top) {
+            self.make(self.step(from, to));
+        }
     }
 
     /// Makes a step, and returns the step that takes it back.

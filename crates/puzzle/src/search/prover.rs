@@ -3,6 +3,8 @@
 //! A depth-first search that remembers its answers. Asked with 0, 1, 2... it finds and proves a shortest plan, and
 //! the travel search then asks it which positions lie on one.
 
+use std::cmp::Reverse;
+
 use super::budget::{Budget, Stop};
 use super::position::{Position, Step};
 use super::table::{Entry, Table};
@@ -90,6 +92,8 @@ impl Prover {
         }
         let first = self.steps.len();
         position.ranked_steps(allowance, &mut self.steps);
+        // Waste is spent first: what follows is then pruned hardest, and a tight board needs its waste early.
+        self.steps[first..].sort_by_key(|step| Reverse(step.waste));
         let mut answer = Ok(false);
         for index in first..self.steps.len() {
             answer = self.follow(position, self.steps[index], allowance, budget);

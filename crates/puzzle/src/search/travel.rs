@@ -16,9 +16,10 @@ use crate::verdict::{Limit, Travel};
 
 /// Each sweep keeps this many times as many positions as the last.
 const WIDENING: usize = 4;
-/// Positions that the prover may spend on one question, for each position of a sweep's width, and at the least.
+/// Positions that the prover may spend on one question, for each position of a sweep's width.
 /// A narrow sweep does better to pass over a hard question than to spend its budget on it.
-const PATIENCE: (u64, u64) = (16, 400);
+const PATIENCE_A_WIDTH: u64 = 16;
+const LEAST_PATIENCE: u64 = 400;
 /// The note on a position that is not part of the layer.
 const REJECTED: u32 = u32::MAX;
 
@@ -30,8 +31,8 @@ pub fn least_travel(
     prover: Prover,
     budget: &mut Budget,
 ) -> Vec<Pour> {
-    let mut sweeper =
-        Sweeper { start, travel, prover, cost: travel.of(&plan), plan, position: start.clone(), exact: false };
+    let (cost, position, trails) = (travel.of(&plan), start.clone(), Trails::default());
+    let mut sweeper = Sweeper { start, travel, prover, plan, cost, position, width: 1, trails, exact: false };
     // Whatever stops the search, the best plan so far stands.
     let _ = sweeper.run(budget);
     sweeper.plan
@@ -68,6 +69,9 @@ struct Sweeper<'a> {
     plan: Vec<Pour>,
     cost: f64,
     position: Position<'a>,
+    /// Positions that the current sweep keeps at each depth.
+    width: usize,
+    trails: Trails,
     /// Whether the current sweep has dropped nothing.
     exact: bool,
 }
@@ -75,38 +79,37 @@ struct Sweeper<'a> {
 impl Sweeper<'_> {
     fn run(&mut self, budget: &mut Budget) -> Result<(), Limit> {
         for (made, &pour) in self.plan.iter().enumerate() {
-            let Some(step) = self.position.try_pour(pour) else { break };
-            self.position.make(step);
+            self.position.pour(pour);
             self.prover.vouch_for(&self.position, self.plan.len() - made - 1 - self.position.bound)?;
         }
-        let mut width = 1;
-        while !self.exact {
+        loop {
             let before = budget.spent();
-            self.sweep(width, budget)?;
+            self.sweep(budget)?;
             // Half a sweep is worth nothing, so the last one is cut to fit the effort.
-            let affordable = budget.effort_left().saturating_mul(width as u64) / (budget.spent() - before).max(1);
-            let wider = (WIDENING * width).min(usize::try_from(affordable).unwrap_or(usize::MAX));
-            if wider <= width {
-                break;
+            let affordable = budget.effort_left().saturating_mul(self.width as u64) / (budget.spent() - before).max(1);
+            let wider = self.width.saturating_mul(WIDENING).min(usize::try_from(affordable).unwrap_or(usize::MAX));
+            if self.exact || wider <= self.width {
+                return Ok(());
             }
-            width = wider;
+            self.width = wider;
+        }
+    }
+
+    fn sweep(&mut self, budget: &mut Budget) -> Result<(), Limit> {
+        (self.exact, self.trails) = (true, Trails::default());
+        let arrivals = vec![Arrival { cost: 0.0, stylus: None, trail: Trail::START }];
+        let (mut layer, mut nodes) = (Layer::of(self.start), vec![Node { arrivals, outlook: 0.0 }]);
+        for pours_left in (1..=self.plan.len()).rev() {
+            let candidates = self.candidates(&layer, &nodes, pours_left, budget)?;
+            (layer, nodes) = self.select(&layer, &candidates, pours_left - 1, budget)?;
+            self.take_finished(&layer, &nodes);
         }
         Ok(())
     }
 
-    fn sweep(&mut self, width: usize, budget: &mut Budget) -> Result<(), Limit> {
-        self.exact = true;
-        let (mut layer, mut trails) = (Layer::of(self.start), Trails::default());
-        let mut nodes =
-            vec![Node { arrivals: vec![Arrival { cost: 0.0, stylus: None, trail: Trail::START }], outlook: 0.0 }];
-        for pours_left in (1..=self.plan.len()).rev() {
-            let spare_bytes = budget.memory().saturating_sub(self.prover.bytes() + trails.bytes());
-            let candidates = self.candidates(&layer, &nodes, pours_left, spare_bytes / 4, budget)?;
-            (layer, nodes) =
-                self.select(&layer, &candidates, pours_left - 1, width, &mut trails, spare_bytes / 4, budget)?;
-            self.take_finished(&layer, &nodes, &trails);
-        }
-        Ok(())
+    /// What the candidates may take, and the index of a layer. The rest is for two layers and their nodes.
+    fn most_bytes(&self, budget: &Budget) -> usize {
+        budget.memory().saturating_sub(self.prover.bytes() + self.trails.bytes()) / 6
     }
 
     /// Every next pour from its cheapest arrival, the most promising first.
@@ -115,7 +118,6 @@ impl Sweeper<'_> {
         layer: &Layer,
         nodes: &[Node],
         pours_left: usize,
-        most_bytes: usize,
         budget: &mut Budget,
     ) -> Result<Vec<Candidate>, Limit> {
         let (mut candidates, mut steps) = (Vec::new(), Vec::new());
@@ -134,7 +136,7 @@ impl Sweeper<'_> {
                     (approach + self.travel.between[from][to], node.outlook + self.outlook_change(step));
                 candidates.push(Candidate { cost, outlook, parent: parent as u32, trail, step });
             }
-            if size_of_val(candidates.as_slice()) > most_bytes {
+            if size_of_val(candidates.as_slice()) > self.most_bytes(budget) {
                 return Err(Limit::Memory);
             }
         }
@@ -143,29 +145,25 @@ impl Sweeper<'_> {
     }
 
     /// The next layer: the first `width` positions that can still end in time.
-    #[allow(clippy::too_many_arguments)]
     fn select(
         &mut self,
         layer: &Layer,
         candidates: &[Candidate],
         pours_left: usize,
-        width: usize,
-        trails: &mut Trails,
-        most_bytes: usize,
         budget: &mut Budget,
     ) -> Result<(Layer, Vec<Node>), Limit> {
         let (mut next, mut nodes, mut index, mut key) =
-            (Layer::default(), Vec::<Node>::new(), Table::new(most_bytes / 2), Vec::new());
+            (Layer::default(), Vec::<Node>::new(), Table::new(self.most_bytes(budget)), Vec::new());
         for &Candidate { cost, outlook, parent, trail, step } in candidates {
             budget.pay(1)?;
             layer.load(parent as usize, &mut self.position);
             self.position.make(step);
             placed_key(&self.position, &mut key);
             let (entry, new) = index.enter(&key)?;
-            if new && nodes.len() == width {
+            if new && nodes.len() == self.width {
                 self.exact = false;
                 break;
-            } else if new && self.can_end_in(pours_left, width, budget)? {
+            } else if new && self.can_end_in(pours_left, budget)? {
                 index.set_note(entry, nodes.len() as u32);
                 next.push(&self.position);
                 nodes.push(Node { arrivals: Vec::new(), outlook });
@@ -176,27 +174,28 @@ impl Sweeper<'_> {
             let arrival =
                 |trails: &mut Trails| Arrival { cost, stylus: Some(step.to), trail: trails.extend(trail, step) };
             match arrivals.iter_mut().find(|other| other.stylus == Some(step.to)) {
-                Some(other) if other.cost > cost => *other = arrival(trails),
+                Some(other) if other.cost > cost => *other = arrival(&mut self.trails),
                 Some(_) => {}
-                None => arrivals.push(arrival(trails)),
+                None => arrivals.push(arrival(&mut self.trails)),
             }
         }
         Ok((next, nodes))
     }
 
-    fn can_end_in(&mut self, pours: usize, width: usize, budget: &mut Budget) -> Result<bool, Limit> {
-        let (allowance, patience) = (pours - self.position.bound, (PATIENCE.0 * width as u64).max(PATIENCE.1));
+    fn can_end_in(&mut self, pours: usize, budget: &mut Budget) -> Result<bool, Limit> {
+        let (allowance, patience) =
+            (pours - self.position.bound, PATIENCE_A_WIDTH.saturating_mul(self.width as u64).max(LEAST_PATIENCE));
         let answer = budget.turn(patience, |budget| self.prover.can_finish(&mut self.position, allowance, budget))?;
         self.exact &= answer.is_some();
         Ok(answer == Some(true))
     }
 
     /// Keeps any sorted position that beats the plan. If that was not proved shortest, one may come early.
-    fn take_finished(&mut self, layer: &Layer, nodes: &[Node], trails: &Trails) {
+    fn take_finished(&mut self, layer: &Layer, nodes: &[Node]) {
         for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| layer.bound(index) == 0) {
             layer.load(index, &mut self.position);
             for arrival in node.arrivals.iter().filter(|_| self.position.is_sorted()) {
-                let plan = trails.pours(arrival.trail);
+                let plan = self.trails.pours(arrival.trail);
                 if (plan.len(), arrival.cost) < (self.plan.len(), self.cost) {
                     (self.plan, self.cost) = (plan, arrival.cost);
                 }
@@ -211,7 +210,7 @@ impl Sweeper<'_> {
         let places = position.shapes.colours[usize::from(colour)].found_in | position.bottoms[usize::from(colour)];
         let before = bits(places).filter(|&tube| holds(position.ids()[tube])).fold(0, |set, tube| set | 1 << tube);
         let after = before & !(u64::from(!holds(step.shapes[0])) << step.from) | 1 << step.to;
-        f64::from(10_i32) * 0.1 * (self.tree_length(after) - self.tree_length(before))
+        self.tree_length(after) - self.tree_length(before)
     }
 
     /// Prim's algorithm.
