@@ -2,5 +2,6 @@
 
 mod doctor;
 mod solve;
+mod serve;
 mod support;
 mod usage;

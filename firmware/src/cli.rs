@@ -22,6 +22,10 @@ pub struct Cli {
 pub enum Command {
     /// Calibrate a simulated rig and watch it win a level; needs no hardware
     Demo(commands::demo::Args),
+    /// Run the daemon and its web page; with --sim it needs no hardware
+    Serve(commands::serve::Args),
+    /// Print the link to the daemon's page, and its QR code
+    Link(commands::link::Args),
     /// Play the level on the tablet
     Play(commands::play::Args),
     /// Plan the fewest pours for a picture, a video or a written board
@@ -46,12 +50,16 @@ pub enum Command {
     Safe(Places),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
+    /// Print the man page
+    Manpage,
 }
 
 impl Command {
     pub fn run(self, output: Output) -> Result<(), Failure> {
         match self {
             Self::Demo(args) => commands::demo::run(&args, output),
+            Self::Serve(args) => commands::serve::run(&args, output),
+            Self::Link(args) => commands::link::run(&args, output),
             Self::Play(args) => commands::play::run(&args, output),
             Self::Button(args) => commands::button::run(&args, output),
             Self::Replay(args) => commands::replay::run(&args, output),
@@ -64,6 +72,7 @@ impl Command {
             Self::Snapshot(args) => commands::snapshot::run(&args, output),
             Self::Safe(places) => commands::by_hand::safe(&places, output),
             Self::Completions(args) => commands::completions::run(&args, output),
+            Self::Manpage => commands::manpage::run(output),
         }
     }
 }

@@ -4,6 +4,7 @@ mod board_art;
 mod cli;
 mod commands;
 mod commentary;
+mod daemon;
 mod exit;
 mod film;
 mod hardware;

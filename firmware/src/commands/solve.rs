@@ -39,7 +39,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// The result for programs.
 #[derive(Serialize)]
-struct Answer {
+pub struct Answer {
     status: &'static str,
     moves: Vec<[usize; 2]>,
     optimal: bool,
@@ -95,7 +95,7 @@ fn moves(pours: &[Pour]) -> Vec<[usize; 2]> {
     pours.iter().map(|pour| [pour.from + 1, pour.to + 1]).collect()
 }
 
-fn answer(puzzle: &Puzzle, verdict: &Verdict) -> Answer {
+pub fn answer(puzzle: &Puzzle, verdict: &Verdict) -> Answer {
     let bare = |status, lower_bound| Answer {
         status,
         moves: Vec::new(),

@@ -1,0 +1,91 @@
+// The daemon's API, as docs/api.md describes it.
+
+import { recall } from "./memory.js";
+
+/** @import { Happening, Status } from "./types.js" */
+
+/** The daemon writes to the event stream every 5 s, so this much silence is a dead connection. */
+const SILENCE_MS = 12000;
+
+/** The daemon answered, and said no. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} path Under /api/.
+ * @param {{ method?: string, body?: Blob | object, signal?: AbortSignal }} [options]
+ */
+export async function request(path, { method = "GET", body, signal } = {}) {
+  const response = await fetch(`/api/${path}`, {
+    method,
+    signal,
+    headers: { Authorization: `Bearer ${recall("token") ?? ""}` },
+    body: body instanceof Blob ? body : body && JSON.stringify(body),
+  }).catch((cause) => {
+    throw new Error("the robot did not answer: check that it is switched on and on this network", { cause });
+  });
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, answer.error ?? `the robot answered with status ${response.status}`);
+}
+
+/** @param {string} path */
+export async function get(path) {
+  return (await request(path)).json();
+}
+
+/** @param {string} path */
+export async function getBlob(path) {
+  return (await request(path)).blob();
+}
+
+/**
+ * @param {string} path
+ * @param {Blob | object} [body]
+ * @param {string} [method]
+ */
+export async function send(path, body, method = "POST") {
+  return (await request(path, { method, body })).json();
+}
+
+/**
+ * Reads the event stream until it ends, falls silent or is aborted. EventSource cannot send the token.
+ * @param {AbortController} connection
+ * @param {(status: Status) => void} onStatus
+ * @param {(happening: Happening) => void} onHappening
+ */
+export async function follow(connection, onStatus, onHappening) {
+  const expectMore = () => setTimeout(() => connection.abort(), SILENCE_MS);
+  let silence = expectMore();
+  try {
+    const response = await request("events", { signal: connection.signal });
+    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    let unread = "";
+    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+      clearTimeout(silence);
+      silence = expectMore();
+      const lines = (unread + chunk.value).split("\n");
+      unread = lines.pop() ?? "";
+      for (const line of lines.filter((line) => line.startsWith("data: "))) {
+        const message = JSON.parse(line.slice("data: ".length));
+        (message.event === "status" ? onStatus : onHappening)(message);
+      }
+    }
+  } finally {
+    clearTimeout(silence);
+    connection.abort();
+  }
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

@@ -1,0 +1,192 @@
+// The live picture, turned upright, with the reading drawn on it and a way to point at a spot.
+
+import { Refusal, request, sleep } from "./api.js";
+import { fill, html, onChange, say, svg } from "./dom.js";
+import { icon } from "./icons.js";
+import { recall, remember } from "./memory.js";
+import { overlayShapes, uprightTurns } from "./overlay.js";
+import { button, row } from "./widgets.js";
+import { messageOf } from "./words.js";
+
+/** @import { Overlay, Pair, Palette, Point, Status } from "./types.js" */
+
+const RETRY_MS = 1000;
+const OUT_OF_VIEW_MS = 200;
+/** The share of the picture's width that an arrow key moves the crosshair. */
+const KEY_STEP = 0.01;
+
+export function liveCamera() {
+  const canvas = html("canvas", { role: "img", "aria-label": "The camera's live picture" });
+  const reading = svg("g", { class: "reading" });
+  const crosshair = svg("g", { class: "crosshair" });
+  const drawing = svg("svg", { class: "drawing", "aria-hidden": "true" }, reading, crosshair);
+  const trouble = html("p", {}, "Waiting for the camera…");
+  const blank = html("div", { class: "blank" }, icon("camera"), trouble);
+  const badge = html("span", { class: "live", hidden: true }, "Live");
+  const showReading = button("Show the reading", toggleReading, { icon: "eye", iconOnly: true });
+  const tools = html(
+    "div",
+    { class: "tools" },
+    showReading,
+    button("Turn the picture", () => turn(turns() + 1), { icon: "turn", iconOnly: true }),
+  );
+  const stage = html("div", { class: "stage" }, canvas, drawing, blank, badge, tools);
+  const prompt = html("div", { class: "prompt", hidden: true });
+  const element = html("section", { class: "card camera", "aria-label": "Camera" }, stage, prompt);
+
+  let size = { x: 0, y: 0 };
+  /** @type {ImageBitmap | null} */
+  let picture = null;
+  /** @type {{ overlay: Overlay | null, palette: Palette }} */
+  let belief = { overlay: null, palette: [] };
+  /** @type {{ at: Point | null, confirm: HTMLButtonElement } | null} `at` is in the turned picture. */
+  let aim = null;
+
+  const turns = () => Number(recall("turns")) % 4 || 0;
+
+  /** From the camera's pixels to the turned picture's. */
+  function turning() {
+    const shift = [
+      [0, 0],
+      [size.y, 0],
+      [size.x, size.y],
+      [0, size.x],
+    ][turns()];
+    return new DOMMatrix().translate(shift[0], shift[1]).rotate(turns() * 90);
+  }
+
+  const drawReading = onChange(() => {
+    const matrix = turning();
+    const { overlay, palette } = belief;
+    fill(
+      reading,
+      ...(overlay?.tubes.length ? overlayShapes(overlay, palette, ([x, y]) => matrix.transformPoint({ x, y })) : []),
+    );
+  });
+
+  function draw() {
+    const context = canvas.getContext("2d");
+    if (!picture || !context) return;
+    size = { x: picture.width, y: picture.height };
+    const [width, height] = turns() % 2 ? [size.y, size.x] : [size.x, size.y];
+    if (canvas.width !== width || canvas.height !== height) {
+      [canvas.width, canvas.height] = [width, height];
+      drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
+      stage.style.aspectRatio = `${width} / ${height}`;
+    }
+    context.setTransform(turning());
+    context.drawImage(picture, 0, 0);
+    drawReading([belief, size, turns()]);
+  }
+
+  /** @param {number} quarters */
+  function turn(quarters) {
+    remember("turns", String(quarters % 4));
+    moveAim(null);
+    draw();
+  }
+
+  function toggleReading() {
+    showReading.setAttribute("aria-pressed", String(!stage.classList.toggle("bare")));
+  }
+
+  /** @param {Point | null} to */
+  function moveAim(to) {
+    if (!aim) return fill(crosshair);
+    aim.at = to && to.x >= 0 && to.y >= 0 && to.x < canvas.width && to.y < canvas.height ? to : null;
+    aim.confirm.disabled = !aim.at;
+    const d = "M0-1A1 1 0 0 0 0 1 1 1 0 0 0 0-1M0-.4V-1.7M0 .4V1.7M-.4 0H-1.7M.4 0H1.7";
+    const transform = `translate(${to?.x} ${to?.y}) scale(${Math.max(size.x, size.y) / 45})`;
+    fill(crosshair, aim.at && svg("g", { transform }, svg("path", { d, class: "casing" }), svg("path", { d })));
+  }
+
+  function stopAiming() {
+    aim = null;
+    moveAim(null);
+    prompt.hidden = true;
+    stage.classList.remove("aiming");
+    stage.removeAttribute("tabindex");
+  }
+
+  drawing.addEventListener("click", (event) => {
+    const matrix = drawing.getScreenCTM()?.inverse();
+    if (matrix) moveAim(new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix));
+  });
+  stage.addEventListener("keydown", (event) => {
+    if (!aim || event.target !== stage) return;
+    if (event.key === "Enter") return aim.confirm.click();
+    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const from = aim.at ?? { x: canvas.width / 2, y: canvas.height / 2 };
+    const stride = canvas.width * KEY_STEP * (event.shiftKey ? 5 : 1);
+    moveAim({ x: from.x + step[0] * stride, y: from.y + step[1] * stride });
+  });
+
+  /** Asks for each frame once the last is drawn, so a slow network drops frames instead of falling behind. */
+  async function watch() {
+    let after = "0";
+    for (;;) {
+      if (document.hidden || !element.offsetParent) {
+        await sleep(OUT_OF_VIEW_MS);
+        continue;
+      }
+      try {
+        const response = await request(`camera.jpg?after=${after}`);
+        after = response.headers.get("Frame-Number") ?? "0";
+        const next = await createImageBitmap(await response.blob());
+        picture?.close();
+        picture = next;
+        draw();
+        [blank.hidden, badge.hidden] = [true, false];
+      } catch (error) {
+        say(trouble, error instanceof Refusal ? messageOf(error) : "Waiting for the camera…");
+        [blank.hidden, badge.hidden, after] = [false, true, "0"];
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  const standUpright = onChange((/** @type {number | null} */ quarters) => quarters !== null && turn(quarters));
+  showReading.setAttribute("aria-pressed", "true");
+  watch();
+
+  return {
+    element,
+    stopAiming,
+    /** @param {Status} status */
+    update({ overlay, level, simulator }) {
+      belief = { overlay, palette: level?.colours ?? [] };
+      say(badge, simulator ? "Simulated" : "Live");
+      showReading.hidden = !overlay?.tubes.length;
+      standUpright(overlay?.tubes.length ? uprightTurns(overlay) : null);
+      draw();
+    },
+    /**
+     * Lets the owner place a crosshair and then confirm it, so that a stray touch taps nothing.
+     * @param {string} instruction
+     * @param {string} verb
+     * @param {(at: Pair) => Promise<unknown>} use Gets the spot in the camera's pixels.
+     */
+    aim(instruction, verb, use) {
+      const confirm = button(
+        verb,
+        async () => {
+          if (!aim?.at) return;
+          const { x, y } = turning().inverse().transformPoint(aim.at);
+          await use([x, y]);
+          stopAiming();
+        },
+        { look: "primary" },
+      );
+      aim = { at: null, confirm };
+      moveAim(null);
+      fill(prompt, html("p", {}, instruction), row(button("Cancel", stopAiming), confirm));
+      prompt.hidden = false;
+      stage.classList.add("aiming");
+      stage.tabIndex = 0;
+      stage.focus({ preventScroll: true });
+      element.scrollIntoView({ block: "nearest" });
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// What keeps the robot from playing, each with the way to its remedy.
+
+import { send } from "./api.js";
+import { fill, html, onChange } from "./dom.js";
+import { button, notice, row } from "./widgets.js";
+import { sentence } from "./words.js";
+
+/** @import { Status } from "./types.js" */
+
+/** @type {Record<Status["problems"][number]["part"], [title: string, step: string, remedy: string]>} */
+const PARTS = {
+  settings: ["Settings", "settings", "Open the settings"],
+  motors: ["Motors", "settings", "Open the settings"],
+  camera: ["Camera", "checks", "Run the checks"],
+  calibration: ["Calibration", "calibrate", "Calibrate"],
+  buttons: ["The game's buttons", "buttons", "Point them out"],
+};
+
+/** @param {Status["problems"][number]} problem */
+function describe({ part, text }) {
+  const [title, step, remedy] = PARTS[part];
+  const hardware = part === "motors" || part === "camera";
+  return notice(
+    hardware || part === "settings" ? "bad" : "warn",
+    html("strong", {}, title),
+    html("p", {}, sentence(text)),
+    row(
+      html("a", { class: "button small", href: `#setup/${step}` }, remedy),
+      hardware && button("Try again", () => send("connect"), { look: "small" }),
+    ),
+  );
+}
+
+export function problemList() {
+  const element = html("div", { class: "stack" });
+  const draw = onChange((/** @type {Status["problems"]} */ problems) => fill(element, ...problems.map(describe)));
+  return { element, update: (/** @type {Status} */ status) => draw(status.problems) };
+}

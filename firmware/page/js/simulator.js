@@ -1,0 +1,79 @@
+// The simulator's own controls: deal a level, set the speed, spring a fault.
+
+import { send } from "./api.js";
+import { fill, html, onChange } from "./dom.js";
+import { button, card, choice, row } from "./widgets.js";
+import { capitalised } from "./words.js";
+
+/** @import { Status } from "./types.js" */
+
+export function simulatorCard() {
+  const colours = choice("Colours", [
+    ["3", "3"],
+    ["5", "5"],
+    ["7", "7"],
+    ["9", "9"],
+    ["12", "12"],
+  ]);
+  colours.set("7");
+  const game = choice("Game", [
+    ["water", "Water"],
+    ["ball", "Balls"],
+    ["hidden", "Hidden"],
+  ]);
+  const pace = choice(
+    "Speed",
+    [
+      ["1", "1×"],
+      ["4", "4×"],
+      ["10", "10×"],
+      ["30", "30×"],
+    ],
+    (pace) => send("sim/pace", { pace: Number(pace) }),
+  );
+  const deal = button(
+    "Deal a new level",
+    () => {
+      const [rule, hidden] = [game.get() === "ball" ? "ball" : "water", game.get() === "hidden"];
+      return send("sim/deal", { colours: Number(colours.get()), rule, hidden });
+    },
+    { icon: "tubes" },
+  );
+  const faults = row();
+  const springs = html(
+    "div",
+    { class: "field", role: "group", "aria-label": "Faults" },
+    html("span", {}, "Spring a fault and watch it recover"),
+    faults,
+  );
+  const element = card(
+    "Simulator",
+    springs,
+    html("hr"),
+    html("div", { class: "row even" }, colours.element, game.element),
+    deal,
+    html("hr"),
+    pace.element,
+  );
+  element.hidden = true;
+
+  const drawFaults = onChange((/** @type {string[]} */ names) => {
+    fill(
+      faults,
+      ...names.map((fault) =>
+        button(capitalised(fault.replaceAll("-", " ")), () => send("sim/fault", { fault }), { look: "chip" }),
+      ),
+    );
+  });
+  const drawPace = onChange(pace.set);
+  return {
+    element,
+    /** @param {Status} status */
+    update({ simulator, state }) {
+      element.hidden = !simulator;
+      drawFaults(simulator?.faults ?? []);
+      drawPace(String(simulator?.pace));
+      deal.disabled = state !== "idle";
+    },
+  };
+}

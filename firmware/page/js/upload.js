@@ -1,0 +1,71 @@
+// Getting a picture from its owner, at a size that the daemon takes.
+
+import { html } from "./dom.js";
+import { icon } from "./icons.js";
+import { hint } from "./widgets.js";
+
+/** Within the daemon's limits even at 16 bits with alpha, and larger than any tablet's screen. */
+const MOST_PIXELS = 6e6;
+const MOST_BYTES = 16e6;
+const JPEG_QUALITY = 0.95;
+
+/**
+ * Scales down a large photo, and converts any format that only the browser can read, such as HEIC in Safari.
+ * @param {Blob} file
+ * @returns {Promise<Blob>}
+ */
+export async function fitForUpload(file) {
+  const bitmap = await createImageBitmap(file).catch(() => null);
+  // The daemon says best what is wrong with a file that is no picture.
+  if (!bitmap) return file;
+  try {
+    const scale = Math.min(1, Math.sqrt(MOST_PIXELS / (bitmap.width * bitmap.height)));
+    if (scale === 1 && file.size <= MOST_BYTES && /^image\/(png|jpeg|webp)$/.test(file.type)) return file;
+    const canvas = html("canvas", {
+      width: Math.floor(bitmap.width * scale),
+      height: Math.floor(bitmap.height * scale),
+    });
+    const context = canvas.getContext("2d");
+    if (!context) return file;
+    context.imageSmoothingQuality = "high";
+    context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+    return await new Promise((resolve) => canvas.toBlob((blob) => resolve(blob ?? file), "image/jpeg", JPEG_QUALITY));
+  } finally {
+    bitmap.close();
+  }
+}
+
+/**
+ * A card that takes a chosen file, and any file dropped or pasted while `view` shows.
+ * @param {HTMLElement} view
+ * @param {(file: File) => void} take
+ */
+export function dropZone(view, take) {
+  const input = html("input", { type: "file", accept: "image/*", class: "unseen" });
+  const element = html(
+    "label",
+    { class: "card welcome drop" },
+    html("span", { class: "emblem" }, icon("picture")),
+    html("h1", {}, "Solve a level from a picture"),
+    hint(
+      "Choose, drop or paste a screenshot or a photo of any tube game, and step through the fewest pours. No rig is needed.",
+    ),
+    html("span", { class: "button primary large" }, icon("upload"), "Choose a picture"),
+    input,
+  );
+  /**
+   * @param {Event} event
+   * @param {FileList | null | undefined} files
+   */
+  function offer(event, files) {
+    if (view.hidden || !files?.length) return;
+    event.preventDefault();
+    take(files[0]);
+    input.value = "";
+  }
+  input.addEventListener("change", (event) => offer(event, input.files));
+  addEventListener("paste", (event) => offer(event, event.clipboardData?.files));
+  addEventListener("drop", (event) => offer(event, event.dataTransfer?.files));
+  addEventListener("dragover", (event) => view.hidden || event.preventDefault());
+  return { element, choose: () => input.click() };
+}

@@ -1,0 +1,49 @@
+// Numbers and messages as people say them.
+
+/** @import { Summary } from "./types.js" */
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} seconds */
+export function minutesAndSeconds(seconds) {
+  const whole = Math.max(0, Math.round(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * The daemon words its messages as clauses.
+ * @param {string} clause
+ */
+export function sentence(clause) {
+  return capitalised(clause) + (/[.!?…]$/.test(clause) ? "" : ".");
+}
+
+/** @type {Record<string, string>} */
+const OUTCOMES = {
+  won: "Level won",
+  unsolvable: "No way to win",
+  "gave-up": "Gave up",
+  stopped: "Stopped",
+  "hardware-fault": "The rig has a fault",
+};
+
+/** @param {Summary} summary */
+export function outcomeOf(summary) {
+  return OUTCOMES[summary.outcome] ?? capitalised(summary.outcome);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return sentence(error instanceof Error ? error.message : String(error));
+}

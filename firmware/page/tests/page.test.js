@@ -1,0 +1,182 @@
+// The page in real Chromium, used as its owner would, on a phone and on a desktop.
+
+import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { SCREENS, launchBrowser, startDaemon, visit } from "./robot.js";
+import { screenshotOf } from "./screenshot.js";
+
+const FLAT_OUT = { pace: 1000 };
+const WATCHABLE = { pace: 15 };
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+for (const screen of Object.keys(SCREENS)) {
+  describe(`the simulated rig on a ${screen}`, () => {
+    let robot, ui;
+    before(async () => {
+      robot = await startDaemon("--sim");
+      ui = await visit(browser, screen, robot.link);
+    });
+    after(() => Promise.all([ui?.page.context().close(), robot?.end()]));
+
+    it("takes the token out of the address, and shows the camera", async () => {
+      await ui.heading("Ready to play");
+      await ui.text(/^Simulated$/);
+      assert.equal(ui.page.url(), `${robot.url}/#play`);
+      await ui.check("ready");
+    });
+
+    it("stops in the middle of a move", async () => {
+      await robot.ask("sim/pace", WATCHABLE);
+      await ui.button("Solve").click();
+      await ui.heading(/^Pouring/);
+      await robot.ask("sim/pace", { pace: 1 });
+      await ui.page.locator(".pour").waitFor();
+      await ui.check("playing");
+      const { tip } = await robot.ask("sim");
+      await robot.until("sim", (truth) => truth.coils_on && String(truth.tip) !== String(tip));
+      await ui.button("Stop").click();
+      await ui.heading("Stopped");
+      const truth = await robot.ask("sim");
+      assert.deepEqual([truth.coils_on, truth.stylus_down, truth.won], [false, false, false]);
+    });
+
+    it("deals a level, pauses, waits out a hand, and wins", async () => {
+      await robot.ask("sim/pace", WATCHABLE);
+      await ui.page.getByRole("radiogroup", { name: "Colours" }).getByLabel("3").check();
+      await ui.button("Deal a new level").click();
+      await ui.heading("Ready to play");
+      await ui.button("Solve").click();
+      await ui.heading(/^Pouring/);
+      await ui.button("Pause").click();
+      await ui.heading("Paused");
+      await ui.button("Hand").click();
+      await ui.button("Resume").click();
+      await ui.heading(/Waiting|needs you/);
+      await ui.check("waiting");
+      await robot.ask("sim/pace", FLAT_OUT);
+      await ui.heading("Level won");
+      assert.equal((await robot.ask("sim")).won, true);
+      await ui.check("won");
+    });
+
+    it("lists the runs, shows their frames and downloads one", async () => {
+      await ui.tab("Runs");
+      await ui.text("Stopped");
+      await ui.check("runs");
+      await ui.page.getByRole("link", { name: "Level won" }).click();
+      await ui.text("Frame 1 of");
+      await ui.button("Next frame").click();
+      await ui.text("Frame 2 of");
+      await ui.check("run");
+      const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.button("Download").click()]);
+      assert.ok(readFileSync(await download.path()).includes("run.jsonl"));
+    });
+
+    it("homes and jogs", async () => {
+      await ui.tab("Set up");
+      await ui.check("setup");
+      await ui.step("Move by hand");
+      await ui.button("Home").click();
+      await robot.until("status", (status) => status.last_job.job === "home");
+      const [x] = (await robot.ask("status")).position;
+      await ui.button(x > 5 ? "X−" : "X+").click();
+      await ui.text(`X ${(x > 5 ? x - 5 : x + 5).toFixed(1)} mm`);
+      await ui.check("jog");
+    });
+
+    it("calibrates, and shows the errors", async () => {
+      const stored = () => statSync(join(robot.folder, "sim", "calibration.json")).mtimeMs;
+      const earlier = stored();
+      await robot.ask("sim/pace", WATCHABLE);
+      await ui.step("Calibration");
+      await ui.button("Calibrate again").click();
+      await ui.text("Measuring");
+      await ui.check("calibrating");
+      await robot.ask("sim/pace", FLAT_OUT);
+      await ui.page.getByAltText("Where the test taps landed").scrollIntoViewIfNeeded();
+      assert.ok(stored() > earlier);
+      await ui.check("calibrated");
+    });
+  });
+
+  describe(`no rig on a ${screen}`, () => {
+    let robot, ui;
+    before(async () => {
+      robot = await startDaemon();
+      ui = await visit(browser, screen, robot.url);
+    });
+    after(() => Promise.all([ui?.page.context().close(), robot?.end()]));
+
+    it("stays locked until it is given the link", async () => {
+      await ui.heading("This robot is locked");
+      await ui.check("locked");
+      await ui.page.getByLabel("Link or token").fill(robot.link);
+      await ui.page.keyboard.press("Enter");
+      await ui.heading("The rig is not connected");
+      await ui.check("unavailable");
+    });
+
+    it("names a file that is no picture, as text", async () => {
+      await ui.tab("Picture");
+      await ui.check("upload");
+      const name = "<b>level</b>.png";
+      await ui.page
+        .locator("input[type=file]")
+        .setInputFiles({ name, mimeType: "image/png", buffer: Buffer.from("words") });
+      await ui.text("not a PNG");
+      await ui.text(name);
+    });
+
+    it("reads a picture, takes corrections, and steps through to a sorted board", async () => {
+      const buffer = await screenshotOf(ui.page, ["rgby", "pbrg", "ygpr", "bypg", "rpyb", "", ""]);
+      await ui.page.locator("input[type=file]").setInputFiles({ name: "level.png", mimeType: "image/png", buffer });
+      await ui.text("no plan is shorter");
+      await ui.check("solution");
+      await ui.button("Tube 1, cell 1: red").click();
+      await ui.check("correcting");
+      await ui.button("green").click();
+      await ui.text(/red (appears )?3/);
+      await ui.button("Tube 1, cell 2: green").click();
+      await ui.button("red").click();
+      await ui.text("no plan is shorter");
+      await ui.button("Tube 1, cell 2: red").waitFor();
+
+      await ui.button("Next pour").click();
+      await ui.text(/· 2 of/);
+      while (await ui.button("Next pour").isEnabled()) await ui.page.keyboard.press("ArrowRight");
+      await ui.heading("Sorted");
+      const tubes = await ui.page
+        .locator(".glass:visible")
+        .evaluateAll((tubes) => tubes.map((tube) => tube.textContent));
+      assert.deepEqual(tubes.sort(), ["", "", "BlBlBlBl", "GrGrGrGr", "PuPuPuPu", "ReReReRe", "YeYeYeYe"]);
+      await ui.check("sorted");
+    });
+
+    it("makes a rig file from an example, refuses a bad value, and keeps the comments", async () => {
+      await ui.tab("Set up");
+      await ui.page.getByRole("link", { name: "Open the settings" }).click();
+      await ui.button("28BYJ-48 motors").click();
+      await ui.check("settings-text");
+      const text = ui.page.getByLabel("The rig file");
+      await text.fill(`# My own note.\n${await text.inputValue()}`);
+      await ui.button("Save").click();
+      await ui.text("Saved.");
+      await ui.page.getByLabel("Motors: kind").selectOption("step-dir");
+      await ui.check("settings");
+      await ui.page.getByLabel("Raised, µs").fill("12");
+      await ui.button("Save").click();
+      await ui.text("Nothing was changed");
+      await ui.page.getByLabel("Raised, µs").fill("1250");
+      await ui.button("Save").click();
+      await ui.text("Saved.");
+      const { text: saved, values } = await robot.ask("settings");
+      assert.deepEqual([values.motion.kind, values.stylus.up_us], ["step-dir", 1250]);
+      assert.ok(saved.includes("# My own note.") && saved.includes("# the tip about 3 mm above the glass"));
+    });
+  });
+}

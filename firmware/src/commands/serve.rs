@@ -1,0 +1,100 @@
+//! `tubebot serve`
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use serde_json::json;
+
+use crate::daemon::access::Access;
+use crate::daemon::simulator::{PACES, Simulator};
+use crate::daemon::{Daemon, settings, systemd};
+use crate::exit::{Failure, OrExit, Status};
+use crate::output::{self, Output};
+use crate::state::Places;
+use crate::web;
+
+pub const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Use the simulated rig. It keeps its files apart from the real rig's
+    #[arg(long)]
+    sim: bool,
+    /// The address and port to listen on [default: the rig file's, or else 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    listen: Option<SocketAddr>,
+    /// Simulated seconds in a real one
+    #[arg(long, default_value_t = 5.0, requires = "sim", value_parser = pace)]
+    pace: f64,
+    /// Picks the simulated rig's flaws and its first level
+    #[arg(long, default_value_t = 1, requires = "sim")]
+    seed: u64,
+    #[command(flatten)]
+    places: Places,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<(), Failure> {
+    let (rig_path, state_dir) = if args.sim {
+        let folder = simulator_folder(&args.places)?;
+        (folder.join("rig.toml"), folder)
+    } else {
+        (args.places.rig_path(), args.places.state_dir()?)
+    };
+    // The simulator does not take the real rig's address, unless it is told to read that rig's file.
+    let address_file = if args.sim { args.places.rig.as_ref() } else { Some(&rig_path) };
+    let listener = bind(args.listen.or_else(|| settings::listen_address(address_file?))).or_exit(Status::BadInput)?;
+    let access =
+        Access::for_daemon(&state_dir, listener.local_addr().or_exit(Status::CannotDo)?).or_exit(Status::BadInput)?;
+    if let Err(cause) = access.save(&state_dir) {
+        output::note(&format!("tubebot: {cause:#}; `tubebot link` will not know this link"));
+    }
+    let simulator = args.sim.then(|| {
+        output::note("Calibrating the simulated rig...");
+        Simulator::start(args.seed, args.pace, &rig_path, &state_dir)
+    });
+    let daemon =
+        Daemon::start(rig_path, state_dir, access.listen, simulator.transpose().or_exit(Status::CannotDo)?, output);
+
+    // Other users can read the journal, so the token stays out of it.
+    let words = if systemd::is_service() {
+        format!("Listening on {}; `sudo tubebot link` gives the link", access.listen)
+    } else {
+        access.invitation()
+    };
+    output.result(
+        &json!({"event": "listening", "url": access.url(), "token": access.token, "link": access.link()}),
+        &words,
+    );
+    for problem in daemon.status()["problems"].as_array().into_iter().flatten() {
+        output::note(&format!("Not ready: {}", problem["text"].as_str().unwrap_or_default()));
+    }
+    web::server::serve(listener, daemon, &access.token).or_exit(Status::CannotDo)
+}
+
+/// Where the simulator keeps its rig file, calibration, token and runs.
+pub fn simulator_folder(places: &Places) -> Result<PathBuf, Failure> {
+    Places { rig: None, state_dir: Some(places.state_dir()?.join("sim")) }.state_dir()
+}
+
+/// With no address asked for, any free port will do if the usual one is taken.
+fn bind(asked: Option<SocketAddr>) -> anyhow::Result<TcpListener> {
+    match asked {
+        Some(address) => TcpListener::bind(address).with_context(|| {
+            format!("cannot listen on {address} (is the daemon already running? --listen chooses another address)")
+        }),
+        None => TcpListener::bind(USUAL_ADDRESS)
+            .or_else(|_| TcpListener::bind((USUAL_ADDRESS.ip(), 0)))
+            .context("cannot listen on 127.0.0.1"),
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let advice = "give an address and a port, as 127.0.0.1:8080 for this computer or 0.0.0.0:8080 for the network";
+    text.replace("localhost:", "127.0.0.1:").parse().map_err(|_| advice.into())
+}
+
+fn pace(text: &str) -> Result<f64, String> {
+    let pace = text.parse().ok().filter(|pace| PACES.contains(pace));
+    pace.ok_or_else(|| format!("give a number from {} to {}", PACES.start(), PACES.end()))
+}

@@ -1,0 +1,126 @@
+//! The jobs of the guided set-up: checks, jogging, calibration, and pointing out buttons.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::ensure;
+use calibrate::CalibrateError;
+use geometry::{Bed, Point};
+use rig::{MachineError, Rig, Tablet, lock};
+use serde::Deserialize;
+use watch::{Button, Buttons};
+
+use super::play::Spot;
+use super::status::{Activity, Kind, State};
+use super::{Daemon, Refusal};
+use crate::link;
+
+/// Until calibration has measured it: a touch that any tablet feels, and none takes for a long press.
+const UNMEASURED_TOUCH: Duration = Duration::from_millis(150);
+
+/// Picks one of the stored buttons.
+pub type WhichButton = fn(&mut Buttons) -> &mut Option<Button>;
+
+/// The body of `POST /api/jog`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Jog {
+    by: Point<Bed>,
+}
+
+impl Daemon {
+    /// Starts to home the gantry.
+    pub fn home(self: &Arc<Self>) -> Result<(), Refusal> {
+        self.drive("home", State::Moving, |daemon, rig| daemon.go_home(rig))
+    }
+
+    /// Starts to move the carriage by some millimetres.
+    pub fn jog(self: &Arc<Self>, Jog { by }: Jog) -> Result<(), Refusal> {
+        self.drive("jog", State::Moving, move |_, rig| Ok(rig.machine.jog(by)?))
+    }
+
+    /// Starts one tap where the carriage stands.
+    pub fn tap(self: &Arc<Self>) -> Result<(), Refusal> {
+        let hold = self.calibration().map_or(UNMEASURED_TOUCH, |calibration| calibration.touch_time());
+        self.drive("tap", State::Moving, move |_, rig| Ok(rig.machine.tap(hold)?))
+    }
+
+    /// Starts a calibration. The stored one is replaced only by one that passes.
+    pub fn calibrate(self: &Arc<Self>) -> Result<(), Refusal> {
+        self.drive("calibrate", State::Calibrating, |daemon, rig| {
+            daemon.change(|core| core.failed_errors = None);
+            let done = daemon.with_tablet(rig, &|tablet| {
+                let measured = calibrate::run(rig, tablet, &mut |progress| {
+                    daemon
+                        .report(Activity { share: Some(progress.fraction), ..Kind::Working.on(progress.to_string()) });
+                });
+                if let Err(CalibrateError::Inaccurate(accuracy)) = &measured {
+                    let picture = accuracy.picture();
+                    daemon.change(|core| core.failed_errors = Some(picture));
+                }
+                Ok(measured?.save(&daemon.state_dir)?)
+            });
+            // After a failure too, since measuring has changed the machine's backlash and the camera's lag.
+            daemon.load_calibration();
+            done
+        })
+    }
+
+    /// The QR code of the calibration page, while a job wants it open.
+    pub fn tablet_code(&self) -> Result<String, Refusal> {
+        let url = lock(&self.core).status.tablet_url.clone();
+        url.map(|url| link::qr_svg(&url)).ok_or_else(|| Refusal::NotNow("no job needs the tablet now".into()))
+    }
+
+    /// Where the test taps landed: those of a calibration that has just failed, or else of the stored one.
+    pub fn error_picture(&self) -> Result<String, Refusal> {
+        let failed = lock(&self.core).failed_errors.clone();
+        failed.map_or_else(|| Ok(self.calibration()?.accuracy().picture()), Ok)
+    }
+
+    /// Starts to learn the look of a button, once the gantry is out of the way.
+    pub fn learn_button(self: &Arc<Self>, which: WhichButton, Spot { at }: Spot) -> Result<(), Refusal> {
+        let calibration = self.calibration()?;
+        self.drive("button", State::Moving, move |daemon, rig| {
+            daemon.go_home(rig)?;
+            let frame = rig.camera.frame_after(rig.clock.now())?;
+            calibration.check_camera(&frame)?;
+            daemon.store_button(which, Some(Button::learn(&frame, &calibration, at)?))
+        })
+    }
+
+    /// Forgets a button, so that it is never tapped.
+    pub fn forget_button(self: &Arc<Self>, which: WhichButton) -> Result<(), Refusal> {
+        let _job = self.begin("button", State::Moving)?;
+        self.store_button(which, None).map_err(|cause| Refusal::Failed(cause.to_string()))
+    }
+
+    fn store_button(&self, which: WhichButton, button: Option<Button>) -> anyhow::Result<()> {
+        let mut buttons = self.load_buttons();
+        *which(&mut buttons) = button;
+        buttons.save(&self.state_dir)?;
+        self.load_buttons();
+        Ok(())
+    }
+
+    fn go_home(&self, rig: &Rig) -> anyhow::Result<()> {
+        self.report(Kind::Working.on("homing the gantry"));
+        Ok(rig.machine.home()?)
+    }
+
+    /// Offers the calibration page for as long as `work` takes.
+    fn with_tablet(&self, rig: &Rig, work: &dyn Fn(&dyn Tablet) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        if let Some(simulator) = &self.simulator {
+            simulator.sim().show_page();
+            let done = work(&*simulator.sim().tablet());
+            simulator.show_game()?;
+            return done;
+        }
+        let invitation = self.tablet.invite()?;
+        // A Stop that came before the invitation could not cancel it.
+        ensure!(!rig.machine.is_stopped(), MachineError::Stopped);
+        let url = format!("{}{}", link::origin(self.listen), invitation.path());
+        self.change(|core| core.status.tablet_url = Some(url));
+        work(&invitation)
+    }
+}

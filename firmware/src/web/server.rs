@@ -1,0 +1,36 @@
+//! The daemon's server: the page, the calibration page, and behind the guard everything else.
+
+use std::sync::Arc;
+
+use axum::{Router, middleware};
+
+use super::api::{self, Api};
+use super::{connections, guard, page};
+use crate::daemon::desk::Desk;
+use crate::daemon::{Daemon, systemd};
+
+/// These only move bytes, so two leave a Pi's other cores to the motors and the camera.
+const SERVER_THREADS: usize = 2;
+/// Each may hold a run's log in memory.
+const DISK_THREADS: usize = 4;
+
+/// Serves for ever.
+pub fn serve(listener: std::net::TcpListener, daemon: Arc<Daemon>, token: &str) -> std::io::Result<()> {
+    let api = Router::new()
+        .fallback(api::answer)
+        .with_state(Arc::new(Api { daemon: daemon.clone(), desk: Desk::open() }))
+        .layer(middleware::from_fn_with_state(Arc::<str>::from(token), guard::admit));
+    let router = page::router().merge(daemon.tablet.router()).fallback_service(api);
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(SERVER_THREADS)
+        .max_blocking_threads(DISK_THREADS)
+        .enable_all()
+        .build()?;
+    listener.set_nonblocking(true)?;
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        tokio::spawn(systemd::keep_alive(daemon));
+        connections::serve(listener, router).await;
+        Ok(())
+    })
+}
