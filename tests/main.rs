@@ -1,7 +1,7 @@
 //! Whole-program tests. They share one binary because each further one costs a link.
 
 mod doctor;
-mod solve;
 mod serve;
+mod solve;
 mod support;
 mod usage;

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -p tubebot --bench load`. It runs `serve --sim` in real time on loopback, for about a minute.
 
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/serve/client.rs"]
 mod client;
 

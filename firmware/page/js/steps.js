@@ -78,7 +78,7 @@ function checkLine({ name, verdict, found, fix }) {
     html(
       "div",
       {},
-      html("strong", {}, capitalised(name)),
+      html("strong", {}, capitalised(name.replace("-", " "))),
       found && hint(sentence(found)),
       fix && html("p", {}, sentence(fix)),
     ),

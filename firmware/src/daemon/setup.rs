@@ -8,6 +8,7 @@ use calibrate::CalibrateError;
 use geometry::{Bed, Point};
 use rig::{MachineError, Rig, Tablet, lock};
 use serde::Deserialize;
+use serde_json::json;
 use watch::{Button, Buttons};
 
 use super::play::Spot;
@@ -28,6 +29,14 @@ pub struct Jog {
     by: Point<Bed>,
 }
 
+/// The body of `POST /api/doctor`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Examination {
+    /// Whether the tablet will show the calibration page, which the checks of the stylus need.
+    tablet: bool,
+}
+
 impl Daemon {
     /// Starts to home the gantry.
     pub fn home(self: &Arc<Self>) -> Result<(), Refusal> {
@@ -43,6 +52,28 @@ impl Daemon {
     pub fn tap(self: &Arc<Self>) -> Result<(), Refusal> {
         let hold = self.calibration().map_or(UNMEASURED_TOUCH, |calibration| calibration.touch_time());
         self.drive("tap", State::Moving, move |_, rig| Ok(rig.machine.tap(hold)?))
+    }
+
+    /// Starts the doctor's checks, whose results gather in the status.
+    pub fn doctor(self: &Arc<Self>, Examination { tablet }: Examination) -> Result<(), Refusal> {
+        self.drive("doctor", State::Checking, move |daemon, rig| {
+            daemon.change(|core| core.status.checks.clear());
+            let examine = |tablet: Option<&dyn Tablet>| {
+                calibrate::doctor::run(rig, tablet, &mut |check| {
+                    let check = json!(check);
+                    daemon.change(|core| {
+                        core.status.checks.retain(|earlier| earlier["name"] != check["name"]);
+                        core.status.checks.push(check);
+                    });
+                })?;
+                Ok(())
+            };
+            let done = if tablet { daemon.with_tablet(rig, &|tablet| examine(Some(tablet))) } else { examine(None) };
+            daemon.change(|core| core.status.checks.retain(|check| check["verdict"] != "running"));
+            // The checks change the camera's lag, which the stored calibration puts back.
+            daemon.load_calibration();
+            done
+        })
     }
 
     /// Starts a calibration. The stored one is replaced only by one that passes.

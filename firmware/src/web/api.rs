@@ -80,6 +80,7 @@ fn command(daemon: &Arc<Daemon>, method: &str, route: &str, body: &[u8]) -> Resu
         ("POST", "touch") => daemon.touch(parse(body)?),
         ("POST", "connect") => daemon.connect(),
         ("PUT", "settings") => daemon.edit_settings(parse(body)?),
+        ("POST", "doctor") => daemon.doctor(parse(body)?),
         ("POST", "home") => daemon.home(),
         ("POST", "jog") => daemon.jog(parse(body)?),
         ("POST", "tap") => daemon.tap(),
