@@ -1,6 +1,7 @@
 //! `tubebot demo`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use calibrate::{Calibration, Progress};
 use player::{Control, Event, Observer, Options, Outcome, Overlay};
@@ -17,6 +18,8 @@ use crate::playing;
 
 /// Touches over which the faults are spread, for each colour. A level takes about six a colour.
 const FAULT_SPREAD: usize = 4;
+/// The film ends this long after the run, when the game has had its say.
+const CURTAIN: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,6 +82,10 @@ pub fn run(args: &Args, output: Output) -> Result<(), Failure> {
         None => player::play(&rig, &calibration, &options, &control, &mut audience),
     };
 
+    rig.clock.sleep(CURTAIN);
+    if let Ok(frame) = sim.peek() {
+        audience.film.add(&frame, &Overlay { pours: summary.pours, ..Overlay::default() });
+    }
     audience.film.save(&args.gif).or_exit(Status::CannotDo)?;
     let truth = sim.judge();
     if !output.json {

@@ -15,7 +15,7 @@ const RUN_TOLERANCE: u8 = 6;
 /// How many frames the palette is learnt from, and from one pixel in how many of each.
 const SAMPLING: (usize, usize) = (12, 13);
 /// In hundredths of a second: the first frame, each of the rest, and the last.
-const DELAYS: [u16; 3] = [100, 12, 300];
+const DELAYS: [u16; 3] = [100, 10, 300];
 
 type Rgba = [u8; 4];
 

@@ -14,8 +14,8 @@ use rig::Frame;
 
 use self::view::View;
 
-/// About four frames for each pour of a 12-colour level, in 110 MB.
-const MOST_SHOTS: usize = 150;
+/// About five frames for each pour of a 12-colour level, in 140 MB.
+const MOST_SHOTS: usize = 200;
 /// Small enough for a README.
 const MOST_BYTES: usize = 2_400_000;
 /// How long a passing event stays in the caption, on the rig's clock: long enough to be read in the film.

@@ -10,7 +10,7 @@ use super::{Check, Result, Subject, frames};
 use crate::routine::session::Session;
 
 /// Slower than this, judging a pour takes longer than making it.
-const LEAST_FPS: f64 = 3.0;
+const LEAST_FPS: f32 = 3.0;
 /// Edges this wide, in millimetres, earn a warning and a failure. A tube's outline is under 1 mm thick.
 const EDGE_MM: [f32; 2] = [1.6, 2.4];
 /// Black this bright, as a share of white, earns a warning and a failure.
@@ -26,12 +26,13 @@ const SQUARES: f64 = 8.0;
 const SETTLE: Duration = Duration::from_millis(600);
 
 pub fn camera(rig: &Rig) -> Check {
-    let frames = match frames(rig, 4) {
+    let frames = match frames(rig, 8) {
         Ok(frames) => frames,
         Err(error) => return camera_fault(rig, &error),
     };
-    let (first, last) = (&frames[0], &frames[frames.len() - 1]);
-    let fps = (frames.len() - 1) as f64 / last.exposed_at.saturating_sub(first.exposed_at).as_secs_f64().max(1e-3);
+    // The median, because a camera that has just started sends its first frames late.
+    let gaps = frames.windows(2).map(|pair| pair[1].exposed_at.saturating_sub(pair[0].exposed_at).as_secs_f32());
+    let (fps, last) = (1.0 / quantile(gaps.collect(), 0.5).unwrap_or(1.0).max(1e-3), &frames[frames.len() - 1]);
     let found = format!("{} by {} pixels, {fps:.0} frames a second", last.image.width(), last.image.height());
     let thumbnail = Thumbnail::of(&last.image);
     if thumbnail.level(0.99) < 12.0 {

@@ -125,10 +125,7 @@ impl Obstacle {
                     if outside <= -pixel_mm / 2.0 {
                         *pixel = colour;
                     } else if outside < pixel_mm / 2.0 {
-                        let cover = 0.5 - outside / pixel_mm;
-                        for (level, over) in pixel.iter_mut().zip(colour) {
-                            *level = (f32::from(*level) * (1.0 - cover) + f32::from(over) * cover) as u8;
-                        }
+                        *pixel = blend(*pixel, colour, 0.5 - outside / pixel_mm);
                     }
                 }
             }
@@ -142,4 +139,10 @@ pub fn box_distance([x, y]: [f32; 2], half: [f32; 2], corner: f32) -> f32 {
     let (x, y) = (x.abs() - half[0] + corner, y.abs() - half[1] + corner);
     let beyond = if x > 0.0 && y > 0.0 { (x * x + y * y).sqrt() } else { x.max(y) };
     beyond - corner
+}
+
+/// The pixel that is `cover` of the way from `under` to `over`.
+#[inline]
+pub fn blend(under: [u8; 3], over: [u8; 3], cover: f32) -> [u8; 3] {
+    std::array::from_fn(|channel| (f32::from(under[channel]) * (1.0 - cover) + f32::from(over[channel]) * cover) as u8)
 }

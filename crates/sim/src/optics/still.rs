@@ -2,13 +2,13 @@
 
 use super::Light;
 use super::light::Tone;
-use super::obstacles::box_distance;
+use super::obstacles::{blend, box_distance};
 use super::sight::Sight;
 use crate::placement::Placement;
 use crate::screen::{self, Area, HEIGHT, PIXELS_PER_MM, SCREEN_MM, STRIDE, Screen, Spot, WIDTH};
 
 const BEZEL_MM: f32 = 8.0;
-const RIM_MM: f32 = 0.9;
+const RIM_MM: f32 = 0.7;
 const CORNER_MM: f32 = 9.0;
 const PLYWOOD: [f32; 3] = [0.66, 0.47, 0.27];
 const ALUMINIUM: [f32; 3] = [0.5, 0.51, 0.54];
@@ -31,13 +31,20 @@ impl Still {
         let pixels = sight.rays.iter().zip(&reflections).map(|(ray, &reflection)| {
             let [x, y] = on_screen(ray.table);
             let outside = box_distance([x - half[0], y - half[1]], half.map(|side| side + BEZEL_MM), CORNER_MM);
-            if outside < 0.0 {
-                tone.screen(0, reflection, ray.vignette)
-            } else if outside < RIM_MM {
-                tone.matt(ALUMINIUM, ray.vignette)
-            } else {
+            let glass = || tone.screen(0, reflection, ray.vignette);
+            let rim = || tone.matt(ALUMINIUM, ray.vignette);
+            let bed = || {
                 let shade = (0.55 + 0.15 * outside).min(1.0) * f32::from(ray.grain) / 128.0;
                 tone.matt(PLYWOOD.map(|albedo| albedo * shade), ray.vignette)
+            };
+            if outside < 0.0 {
+                glass()
+            } else if outside < RIM_MM {
+                blend(glass(), rim(), outside / RIM_MM)
+            } else if outside < 2.0 * RIM_MM {
+                blend(rim(), bed(), outside / RIM_MM - 1.0)
+            } else {
+                bed()
             }
         });
         Self { placement, light, pixels: pixels.collect(), tone, reflections }
