@@ -1,8 +1,8 @@
-//! Simulated seconds for a 12-colour level on the 28BYJ-48 rig: `cargo bench --bench pace -- [LEVELS.json]`.
+//! Simulated seconds for a 12-colour level on the 28BYJ-48 rig: `cargo bench -p player --bench pace -- [LEVELS.json]`.
 //!
 //! The file is a JSON list of boards. Without one, levels are dealt.
 
-#[path = "../playing/trial.rs"]
+#[path = "../tests/sim/trial.rs"]
 mod trial;
 
 use geometry::{Bed, Point};

@@ -1,10 +1,10 @@
-//! Plays seeded levels with random games and faults: `cargo bench --bench soak -- [FIRST_SEED [LEVELS]]`.
+//! Plays seeded levels with random games and faults: `cargo bench -p player --bench soak -- [FIRST_SEED [LEVELS]]`.
 //!
 //! A single level prints its events.
 
-#[path = "../playing/soak.rs"]
+#[path = "../tests/sim/soak.rs"]
 mod soak;
-#[path = "../playing/trial.rs"]
+#[path = "../tests/sim/trial.rs"]
 mod trial;
 
 use std::collections::BTreeMap;

@@ -1,4 +1,4 @@
-//! What checking a frame costs, JPEG decoding included: `cargo bench --bench frames`.
+//! What checking a frame costs, JPEG decoding included: `cargo bench -p player --bench frames`.
 //!
 //! The simulator's 1280 by 960 frames are sent as JPEG, and the clock runs from decoding one until it is judged.
 
