@@ -130,3 +130,25 @@ fn stop_on_panic() {
         }
     }));
 }
+
+#[cfg(test)]
+mod tests {
+    use sim::{Setup, Sim};
+
+    use super::*;
+
+    #[test]
+    fn a_panic_on_any_thread_lifts_the_stylus() {
+        let sim = Sim::new(Setup::default());
+        let machine = sim.rig().machine;
+        machine.home().and_then(|()| machine.press()).unwrap();
+        assert!(sim.judge().stylus_down);
+        *lock(&OPEN_MACHINE) = Some(machine);
+        stop_on_panic();
+        // Only the main thread's panic waits for the stop, as this test must.
+        let panicking = std::thread::Builder::new().name("main".into()).spawn(|| panic!("on purpose")).unwrap();
+        assert!(panicking.join().is_err());
+        let truth = sim.judge();
+        assert!(!truth.stylus_down && !truth.stylus_powered && !truth.coils_on);
+    }
+}

@@ -130,6 +130,11 @@ impl Sim {
         self.camera.peek()
     }
 
+    /// Runs `action` when the clock reaches `moment`, in the middle of whatever is then waiting on it.
+    pub fn at(&self, moment: Duration, action: impl FnOnce() + Send + 'static) {
+        self.time.at(moment, Box::new(action));
+    }
+
     /// How things really stand.
     pub fn judge(&self) -> Truth {
         Truth::of(&mut self.time.world())

@@ -1,5 +1,6 @@
 //! Simulated time. It passes only while someone sleeps, and the machine's edges are played on the way.
 
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, MutexGuard, Weak};
@@ -18,6 +19,8 @@ const MOST_DEBT: Duration = Duration::from_millis(50);
 const IDLE_AFTER: Duration = Duration::from_millis(300);
 /// The most that one look of a watcher moves idle time.
 const LONGEST_IDLE_STEP: Duration = Duration::from_secs(2);
+
+type Action = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
 struct Edges {
@@ -40,12 +43,20 @@ pub struct Time {
     edges: Mutex<Edges>,
     woken: AtomicBool,
     pace: Mutex<Option<Pace>>,
+    /// Soonest first.
+    appointments: Mutex<VecDeque<(Duration, Action)>>,
 }
 
 impl Time {
     pub fn new(setup: Setup) -> Self {
         let world = Mutex::new(World::new(setup));
-        Self { world, edges: Mutex::default(), woken: AtomicBool::new(false), pace: Mutex::default() }
+        Self {
+            world,
+            edges: Mutex::default(),
+            woken: AtomicBool::new(false),
+            pace: Mutex::default(),
+            appointments: Mutex::default(),
+        }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {
@@ -82,7 +93,22 @@ impl Time {
         span
     }
 
+    pub fn at(&self, moment: Duration, action: Action) {
+        let mut appointments = lock(&self.appointments);
+        let place = appointments.partition_point(|appointment| appointment.0 <= moment);
+        appointments.insert(place, (moment, action));
+    }
+
     fn run_to(&self, waking: Duration) {
+        let next = || lock(&self.appointments).pop_front_if(|appointment| appointment.0 <= waking);
+        while let Some((moment, action)) = next() {
+            self.play_to(moment.max(self.now()));
+            action();
+        }
+        self.play_to(waking);
+    }
+
+    fn play_to(&self, waking: Duration) {
         let mut edges = lock(&self.edges);
         let source = edges.source.as_ref().and_then(Weak::upgrade);
         loop {

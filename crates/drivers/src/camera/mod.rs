@@ -7,6 +7,8 @@ mod http;
 mod legacy;
 mod rpicam;
 mod splitter;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

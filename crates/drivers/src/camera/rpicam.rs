@@ -29,9 +29,9 @@ const LOG_BYTES: usize = 4096;
 pub struct PiCamera {
     settings: PiCameraSettings,
     /// Tried in order.
-    programs: Vec<PathBuf>,
+    pub(super) programs: Vec<PathBuf>,
     /// For the first picture, and for each later one. The program never exits over a stalled sensor.
-    patience: [Duration; 2],
+    pub(super) patience: [Duration; 2],
     /// Kept across restarts, so that a hiccup does not change the colours.
     locked: Option<Exposure>,
 }
