@@ -1,13 +1,15 @@
 //! From one guess at the tubes to one reading, with everything that is doubtful about it.
 
 use geometry::{Picture, Point};
-use puzzle::{Board, Cell, Rule};
+use puzzle::{Board, Cell};
 
 use crate::column::Column;
 use crate::layout::Layout;
-use crate::levels::combs;
+use crate::choice::choose;
+use crate::icons::{Icon, icon_in, is_calm};
+use crate::picking::holds_colour;
 use crate::matching::Found;
-use crate::proposal::{Cut, Proposal};
+use crate::proposal::Proposal;
 use crate::reading::{Cause, Colour, DoubtfulCell, Reading, TubeShape};
 use crate::scene::{Scene, UNIT};
 use crate::stats::{apart, best, mean, median, quantile};
@@ -35,13 +37,18 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub fn of(scene: &Scene, trace: &mut Trace) -> Option<Self> {
-        let layout = Layout::of(scene, trace)?;
+        let mut layout = Layout::of(scene, trace)?;
         trace.picture("outline", || draw_layout(scene, &layout));
         if !(3..=puzzle::MAX_TUBES).contains(&layout.tubes.len()) {
             return None;
         }
-        let columns: Vec<Column> = (0..layout.tubes.len()).map(|index| Column::new(scene, &layout, index)).collect();
-        let (proposal, capacity_is_open) = choose(scene, &columns, layout.outline.height as f32, trace)?;
+        let columns: Vec<Column> = layout.tubes.iter().map(|&tube| Column::new(scene, &layout, tube)).collect();
+        let calm = is_calm(&columns);
+        let is_padlocked = |place: &Found| !holds_colour(scene, place) && icon_in(&Column::new(scene, &layout, *place), calm) != Icon::None;
+        let (padlocked, unclear): (Vec<Found>, Vec<Found>) = layout.unclear.iter().partition(|place| is_padlocked(place));
+        layout.unclear = unclear;
+        let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm)).collect();
+        let (proposal, capacity_is_open) = choose(&columns, &icons, layout.outline.height as f32, trace)?;
         let kept: Vec<usize> = (0..columns.len()).filter(|&tube| !proposal.padlocked[tube]).collect();
         let renumbered = |tube: usize| kept.iter().position(|&other| other == tube);
         let lifted = layout.lifted();
@@ -87,8 +94,7 @@ impl Attempt {
             uprightness: uprightness(&layout, &columns, &proposal),
             padlocked: (0..columns.len())
                 .filter(|&tube| proposal.padlocked[tube])
-                .map(|tube| middle(&layout.tubes[tube]))
-                .collect(),
+                .map(|tube| &layout.tubes[tube]).chain(&padlocked).map(middle).collect(),
             unclear: layout.unclear.iter().map(middle).collect(),
         })
     }
@@ -96,56 +102,6 @@ impl Attempt {
     pub fn is_sure(&self) -> bool {
         self.adds_up && self.doubts.is_empty()
     }
-}
-
-/// The best proposal of any comb, and whether a different one is as good.
-fn choose(scene: &Scene, columns: &[Column], height: f32, trace: &mut Trace) -> Option<(Proposal, bool)> {
-    /// Combs that cost this little more than a sure one are looked at too.
-    const CLOSE_COST: f32 = 0.05;
-    let mut proposals: Vec<Proposal> = Vec::new();
-    let is_sure = |proposal: &Proposal| proposal.adds_up && proposal.doubts.is_empty() && is_playable(proposal);
-    for comb in combs(columns, height) {
-        if proposals
-            .iter()
-            .any(|other| is_sure(other) && (!is_subdivided(other) || comb.cost > other.comb.cost + CLOSE_COST))
-        {
-            break;
-        }
-        trace.note(|| format!("{comb:.2?}"));
-        proposals.extend(Cut::new(scene, columns, &comb, height).proposals(&mut |line| trace.note(line)));
-    }
-    let merit = |proposal: &&Proposal| {
-        let Proposal { capacity, comb, .. } = proposal;
-        let never_full = proposal.board.tubes.iter().all(|tube| tube.room() > 0);
-        let prior = if *capacity == 4 { 0.03 } else { 0.0 } - if never_full { 0.04 } else { 0.0 };
-        let needless = if is_subdivided(proposal) { 0.02 * *capacity as f32 } else { 0.0 };
-        f32::from(is_sure(proposal)) + f32::from(proposal.adds_up) - 0.005 * proposal.doubts.len() as f32 - comb.cost
-            + prior
-            - needless
-    };
-    let (chosen, _) = best(&proposals, merit)?;
-    let as_likely = |other: &Proposal| {
-        is_sure(other) && other.capacity != chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(chosen)
-    };
-    let open = is_subdivided(chosen) || proposals.iter().any(as_likely);
-    Some((chosen.clone(), open))
-}
-
-/// Whether there is room to pour, and more than one colour to sort.
-fn is_playable(proposal: &Proposal) -> bool {
-    let open = proposal.board.tubes.iter().zip(&proposal.padlocked).filter(|(_, locked)| !**locked);
-    open.map(|(tube, _)| tube.room()).sum::<usize>() > 0 && proposal.colours.len() >= 2
-}
-
-fn looks_freshly_dealt(proposal: &Proposal) -> bool {
-    2 * proposal.board.tubes.iter().filter(|tube| tube.room() == 0).count() >= proposal.board.tubes.len()
-}
-
-/// Whether every run of one colour is a multiple of some length, with nothing to show that it is several cells.
-fn is_subdivided(proposal: &Proposal) -> bool {
-    let runs = || proposal.board.tubes.iter().flat_map(|tube| tube.cells.chunk_by(|a, b| a == b && *a != Cell::Hidden));
-    let marked = proposal.board.rule == Rule::Ball || proposal.comb.rhythm > 0.6;
-    !marked && (2..=proposal.capacity).any(|length| runs().all(|run| run.len().is_multiple_of(length)))
 }
 
 fn shape_of(

@@ -1,12 +1,14 @@
 //! Looking inside one tube, and at the backdrop beside it.
 
+use vision::Edge;
+
 use crate::layout::Layout;
 use crate::matching::Found;
 use crate::scene::{Scene, UNIT};
 use crate::stats::{Rgb, apart, best, dominant_colour, mean, median, median_colour, quantile};
 
 /// Samples each way in a cell's [`Sample::pattern`].
-pub(crate) const PATTERN_SIDE: usize = 9;
+pub(crate) const PATTERN_SIDE: usize = 17;
 
 /// A tube in its own frame: `out` from the axis and `up` from the foot, in the outline's pixels.
 pub(crate) struct Column<'a> {
@@ -31,7 +33,7 @@ pub(crate) struct Sample {
     pub unevenness: f32,
     /// The contrast of a mark on its axis, in levels.
     pub ink: f32,
-    /// The lightness over its middle, less that of its colour.
+    /// The lightness of each pixel of its middle.
     pub pattern: Vec<f32>,
     /// The backdrop to its left and right.
     pub beside: [Rgb; 2],
@@ -44,17 +46,11 @@ pub(crate) fn lightness(colour: Rgb) -> f32 {
 }
 
 impl<'a> Column<'a> {
-    pub fn new(scene: &'a Scene, layout: &Layout, index: usize) -> Self {
-        let (tube, outline) = (layout.tubes[index], &layout.outline);
+    pub fn new(scene: &'a Scene, layout: &Layout, tube: Found) -> Self {
+        let outline = &layout.outline;
         // A cork or a glow can move one tube's top, but not its neighbours' too.
-        let mut alike: Vec<&Found> =
-            layout.row(layout.rows[index]).map(|(_, other)| other).filter(|other| layout.is_usual(other)).collect();
-        alike.sort_by_key(|other| (other.x - tube.x).abs());
-        let stretch = if alike.is_empty() {
-            1.0
-        } else {
-            median(alike.iter().take(3).map(|other| other.height as f32 / outline.height as f32))
-        };
+        let alike = std::iter::once(&tube).chain(layout.neighbours(&tube)).filter(|other| layout.is_usual(other)).take(3);
+        let stretch = 1.0 + median(alike.map(|other| other.height as f32 / outline.height as f32 - 1.0));
         let height = if layout.is_usual(&tube) { outline.height as f32 } else { tube.height as f32 / stretch };
         let core = (0.72 * outline.radius as f32).min(0.38 * UNIT);
         let mut column =
@@ -88,13 +84,10 @@ impl<'a> Column<'a> {
         self.scene.colour(x, y)
     }
 
-    /// The gradient of level edges across the middle of a row.
-    pub fn rung(&self, up: f32) -> f32 {
-        mean([-3.0, 0.0, 3.0].map(|out| {
-            let (x, y) = self.place(out, up);
-            let edge = self.scene.edges.at(x.round() as i32, y.round() as i32);
-            edge.strength.min(25.0) * (1.0 - edge.upright) / 2.0
-        }))
+    /// The edge at a point.
+    pub fn edge(&self, out: f32, up: f32) -> Edge {
+        let (x, y) = self.place(out, up);
+        self.scene.edges.at((x + 0.5) as i32, (y + 0.5) as i32)
     }
 
     fn median_between(rows: &[Rgb], low: f32, high: f32) -> Rgb {
@@ -126,11 +119,8 @@ impl<'a> Column<'a> {
             |sign: f32| self.inside(middle + sign * 0.2 * size - 0.09 * size, middle + sign * 0.2 * size + 0.09 * size);
         let light = |out: f32, up: f32| lightness(self.colour(out, middle + up));
         let reach = (0.3 * size).min(0.4 * UNIT) as i32;
-        let near = |out: f32, up: f32| {
-            mean([(-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5), (0.5, 0.5)].map(|(u, v)| light(out + u, up + v)))
-        };
-        let pattern =
-            grid(PATTERN_SIDE).map(|(u, v)| near(u * 0.22 * UNIT, v * 0.22 * UNIT) - lightness(colour)).collect();
+        let side = (PATTERN_SIDE / 2) as f32;
+        let pattern = grid(PATTERN_SIDE).map(|(u, v)| light(u * side, v * side)).collect();
 
         // A mark differs from the rest of its column, unlike a highlight, and from its row, unlike a boundary.
         let ink_in = |out: i32| {

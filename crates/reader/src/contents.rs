@@ -2,9 +2,9 @@
 
 use puzzle::Rule;
 
-use crate::column::{Column, Sample, lightness};
+use crate::column::{Column, Sample};
 use crate::levels::Comb;
-use crate::scene::UNIT;
+
 use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median, median_colour, minus, quantile, vividness};
 
 /// How far from empty, in levels, a place must look to count as filled. Each is tried, likeliest first.
@@ -14,13 +14,19 @@ const LEAST_INK: f32 = 22.0;
 /// A colour less vivid than this, in levels, may be the grey of a hidden cell.
 const GREY: f32 = 38.0;
 
-/// Every place of every tube, cut by one comb.
-pub(crate) struct Places {
-    pub samples: Vec<Vec<Sample>>,
+/// Every place of every tube, up to its capacity.
+pub(crate) struct Places<'a> {
+    pub samples: Vec<&'a [Sample]>,
     /// How far each looks from empty, in levels.
     pub fullness: Vec<Vec<f32>>,
-    /// How far each looks from what is above it.
-    step: Vec<Vec<f32>>,
+}
+
+/// One way to say how many cells each tube holds.
+#[derive(Debug)]
+pub(crate) struct Filling {
+    pub fills: Vec<usize>,
+    /// How many times fuller the faintest top cell looks than the fullest empty place.
+    pub margin: f32,
 }
 
 /// What empty glass looks like.
@@ -34,7 +40,7 @@ struct Empty {
 impl Empty {
     /// Taken from the top of the tubes, which is empty in at least one. Of the looks there, the one nearest to the
     /// backdrop is empty glass.
-    fn of(samples: &[Vec<Sample>]) -> Self {
+    fn of(samples: &[&[Sample]]) -> Self {
         let tops: Vec<(Rgb, Rgb)> = samples
             .iter()
             .filter_map(|tube| tube.last())
@@ -62,42 +68,44 @@ fn contrast(a: Rgb, b: Rgb) -> f32 {
     apart(a, b).max(0.6 * vividness(minus(a, b)))
 }
 
-impl Places {
-    pub fn of(columns: &[Column], comb: &Comb) -> Self {
-        let sample = |column: &Column| -> Vec<Sample> {
-            comb.bounds
-                .windows(2)
-                .take(comb.levels_in(column.height))
-                .map(|pair| column.sample(pair[0], pair[1].min(column.height)))
-                .collect()
-        };
-        let samples: Vec<Vec<Sample>> = columns.iter().map(sample).collect();
+impl<'a> Places<'a> {
+    pub fn of(samples: Vec<&'a [Sample]>) -> Self {
         let empty = Empty::of(&samples);
         let fullness = samples.iter().map(|tube| tube.iter().map(|sample| empty.distance(sample)).collect()).collect();
-        let steps = |tube: &Vec<Sample>| {
-            let above =
-                |level: usize| tube.get(level + 1).map_or(f32::MAX, |above| contrast(tube[level].colour, above.colour));
-            (0..tube.len()).map(above).collect()
-        };
-        Self { step: samples.iter().map(steps).collect(), samples, fullness }
+        Self { samples, fullness }
     }
 
-    /// The ways to say how many cells each tube holds, among the lowest `capacities` places of each.
-    pub fn fills(&self, capacities: &[usize]) -> Vec<Vec<usize>> {
-        let mut ways: Vec<Vec<usize>> = Vec::new();
+    /// How much a place looks like the top of some liquid: unlike empty glass, and unlike the place above it.
+    pub fn topness(&self, tube: usize, level: usize) -> f32 {
+        let samples = self.samples[tube];
+        let step = samples.get(level + 1).map_or(f32::MAX, |above| contrast(samples[level].colour, above.colour));
+        self.fullness[tube][level].min(1.4 * step)
+    }
+
+    /// Whether something floats in a tube that is otherwise empty, as only an icon can.
+    pub fn floats(&self, tube: usize) -> bool {
+        let filled = |fullness: &&f32| **fullness > FILLED_FROM[2];
+        let bare_floor = self.fullness[tube][0] < FILLED_FROM[0] && self.samples[tube][0].ink < LEAST_INK;
+        bare_floor && (1..=2).contains(&self.fullness[tube].iter().filter(filled).count())
+    }
+
+    /// The ways to fill the tubes that are not `shut`, clearest first.
+    pub fn fillings(&self, shut: &[bool]) -> Vec<Filling> {
+        let mut ways: Vec<Filling> = Vec::new();
+        let open = || (0..shut.len()).filter(|&tube| !shut[tube]);
         for least in FILLED_FROM {
-            let fill = |(tube, &capacity): (usize, &usize)| {
-                let is_top = |&level: &usize| {
-                    self.fullness[tube][level] > least
-                        && (level + 1 == capacity || self.step[tube][level] > 0.7 * least)
-                };
-                (0..capacity).rev().find(is_top).map_or(0, |level| level + 1)
-            };
-            let way = capacities.iter().enumerate().map(fill).collect();
-            if !ways.contains(&way) {
-                ways.push(way);
+            let mut fills = vec![0; shut.len()];
+            for tube in open() {
+                fills[tube] = (0..self.samples[tube].len()).rfind(|&level| self.topness(tube, level) > least).map_or(0, |level| level + 1);
+            }
+            let faintest = open().filter(|&tube| fills[tube] > 0).map(|tube| self.topness(tube, fills[tube] - 1)).fold(60.0, f32::min);
+            let empty = open().flat_map(|tube| (fills[tube]..self.samples[tube].len()).map(move |level| self.topness(tube, level)));
+            let margin = faintest / empty.fold(4.0, f32::max);
+            if ways.iter().all(|way| way.fills != fills) {
+                ways.push(Filling { fills, margin });
             }
         }
+        ways.sort_by(|a, b| b.margin.total_cmp(&a.margin));
         ways
     }
 
@@ -118,31 +126,6 @@ impl Places {
         ways.dedup();
         ways
     }
-}
-
-/// Whether a tube bears a padlock or a plus sign: something on its axis, clear of both ends, with empty glass below
-/// or above it.
-pub(crate) fn bears_icon(column: &Column, places: &Places, tube: usize) -> bool {
-    /// In levels.
-    const CONTRAST: f32 = 32.0;
-    let (low, high) = (0.3 * UNIT, column.height - 0.45 * UNIT);
-    let glass = column.inside(low, high);
-    let stands_out = |up: &i32| {
-        let up = *up as f32;
-        let differs = |colour: Rgb| {
-            column.beside(up - 2.0, up + 2.0).iter().chain([&glass]).all(|&other| apart(colour, other) > CONTRAST)
-        };
-        let beyond_highlight = |out: f32| {
-            (lightness(column.colour(out, up)) - lightness(column.colour(out, (up + UNIT).min(high)))).abs() > 12.0
-                || up + UNIT > high
-        };
-        [-2.0, 0.0, 2.0].into_iter().filter(|&out| differs(column.colour(out, up)) && beyond_highlight(out)).count()
-            >= 2
-    };
-    let rows = (low as i32..high as i32).filter(stands_out).count() as f32;
-    let floor_is_bare = places.fullness[tube].first().is_some_and(|&fullness| fullness < FILLED_FROM[0]);
-    let at_most_one_filled = places.fullness[tube].iter().filter(|&&fullness| fullness > FILLED_FROM[0]).count() <= 1;
-    floor_is_bare && at_most_one_filled && (0.15 * UNIT..1.3 * UNIT).contains(&rows)
 }
 
 /// How wide the cells are near their top and bottom, as a share of their width in the middle.
@@ -188,7 +171,6 @@ pub(crate) fn hovering_ball(
     column: &Column,
     comb: &Comb,
     fill: usize,
-    edge_at: &dyn Fn(f32, f32) -> vision::Edge,
 ) -> Option<(Sample, f32)> {
     let lowest = comb.bounds[fill] + 0.7 * comb.pitch;
     let places = (lowest as i32..(column.height + 2.2 * comb.pitch) as i32)
@@ -196,8 +178,7 @@ pub(crate) fn hovering_ball(
     let roundness = |&(up, radius): &(f32, f32)| {
         mean((0..16).map(|step| {
             let angle = step as f32 * std::f32::consts::TAU / 16.0;
-            let (x, y) = column.place(radius * angle.cos(), up + radius * angle.sin());
-            let edge = edge_at(x, y);
+            let edge = column.edge(radius * angle.cos(), up + radius * angle.sin());
             edge.upright * (2.0 * angle).cos() - edge.slant * (2.0 * angle).sin()
         }))
     };

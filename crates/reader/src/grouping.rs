@@ -4,6 +4,7 @@
 
 use vision::Points;
 
+use crate::column::{PATTERN_SIDE, Sample};
 use crate::reading::Cause;
 
 /// No cell is this far from the rest of its colour, whatever the counts say.
@@ -95,10 +96,8 @@ pub(crate) fn by_distance(points: &Points, noise: f32, possible: impl Fn(&[Vec<u
         _ if jump < 1.2 => Some((step + 1).min(merges.len() - 1)),
         _ => None,
     };
-    let changed =
-        rival.into_iter().flat_map(|other| groups.iter().filter(move |_| true).map(move |group| (other, group)));
-    let doubts = changed.filter(|(other, group)| !merges[*other].groups.contains(group)).flat_map(|(_, group)| group);
-    let doubts = doubts.map(|&cell| (cell, Cause::CloseColours)).collect();
+    let unsettled = groups.iter().filter(|group| rival.is_some_and(|other| !merges[other].groups.contains(group)));
+    let doubts = unsettled.flatten().map(|&cell| (cell, Cause::CloseColours)).collect();
     Some(Grouping { groups, doubts })
 }
 
@@ -109,4 +108,39 @@ pub(crate) fn regardless(points: &Points, is_odd: impl Fn(usize) -> bool) -> Gro
     let doubts =
         groups.iter().filter(|group| is_odd(group.len())).flatten().map(|&cell| (cell, Cause::Count)).collect();
     Grouping { groups, doubts }
+}
+
+/// [`by_tubefuls`] for a game that marks every cell with a symbol, where two kinds may share one colour.
+pub(crate) fn by_symbols(points: &Points, cells: &[&Sample], capacity: usize) -> Grouping {
+    /// How much a difference of one level between symbols counts against one step of shade. Each is tried.
+    const WEIGHTS: [f32; 3] = [0.15, 0.3, 0.55];
+    let is_settled = |grouping: &Grouping| grouping.doubts.is_empty() && grouping.groups.iter().all(|group| group.len() == capacity);
+    let mut plain = by_tubefuls(points, capacity);
+    if is_settled(&plain) {
+        return plain;
+    }
+    let differences: Vec<Vec<f32>> = (0..cells.len()).map(|a| (0..a).map(|b| symbol_difference(&cells[a].pattern, &cells[b].pattern)).collect()).collect();
+    let weighted = |weight: f32| points.further(|a, b| if a == b { 0.0 } else { weight * weight * differences[a.max(b)][a.min(b)] });
+    WEIGHTS.into_iter().map(|weight| by_tubefuls(&weighted(weight), capacity)).find(is_settled).unwrap_or_else(|| {
+        let twins = plain.groups.iter().filter(|group| group.len() > capacity).flatten();
+        plain.doubts.extend(twins.map(|&cell| (cell, Cause::CloseColours)));
+        plain
+    })
+}
+
+/// The variance of the difference between two patterns, at the shift of up to two pixels that makes it least.
+fn symbol_difference(a: &[f32], b: &[f32]) -> f32 {
+    const INNER: usize = PATTERN_SIDE - 4;
+    let shifted = |shift: usize| {
+        let (mut sum, mut squares) = (0.0, 0.0);
+        for row in 0..INNER {
+            let (a, b) = (&a[(row + 2) * PATTERN_SIDE + 2..][..INNER], &b[(row + shift / 5) * PATTERN_SIDE + shift % 5..]);
+            for difference in a.iter().zip(b).map(|(a, b)| a - b) {
+                (sum, squares) = (sum + difference, squares + difference * difference);
+            }
+        }
+        let count = (INNER * INNER) as f32;
+        squares / count - (sum / count).powi(2)
+    };
+    (0..25).map(shifted).fold(f32::MAX, f32::min)
 }

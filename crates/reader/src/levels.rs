@@ -10,11 +10,19 @@ const PITCHES: [f32; 2] = [0.36, 2.3];
 const BOTTOM_CELLS: [f32; 2] = [0.62, 1.75];
 /// Rows at each end of a tube that are glass rather than contents.
 const GLASS: usize = 3;
-/// What each level costs, as a share of the variation to explain. A finer comb always fits at least as well.
-const LEVEL_COST: f32 = 0.012;
+/// The share of a pitch that may lie between one cell and the next: none for water, some for balls.
+const GAPS: [f32; 3] = [0.0, 0.16, 0.34];
+/// The share of the variation that no comb is expected to explain.
+const UNEXPLAINABLE: f32 = 0.012;
+/// What each level costs, against the logarithm of what is left unexplained. A finer comb always fits at least as well.
+const LEVEL_COST: f32 = 0.11;
+/// What a bottom cell of twice the usual height costs.
+const ODD_BOTTOM_COST: f32 = 0.6;
+/// What marks that repeat at the comb's pitch are worth.
+const RHYTHM_WORTH: f32 = 1.6;
 /// Combs that cost this much more than the best are dropped.
-const WORST_EXTRA_COST: f32 = 0.12;
-const MOST_COMBS: usize = 8;
+const WORST_EXTRA_COST: f32 = 0.8;
+const MOST_COMBS: usize = 4;
 
 /// One way to cut the tubes into levels.
 #[derive(Clone, Debug)]
@@ -65,8 +73,9 @@ impl Sums {
 
     /// The share of all variation that one colour a tube explains between two heights.
     fn explained(&self, low: f32, high: f32) -> f32 {
+        let (low, high) = (((low + 1.0) as usize).max(GLASS), ((high + 1.0) as usize).max(GLASS));
         let of_tube = |sums: &Vec<Rgb>| {
-            let [low, high] = [low, high].map(|up| ((up + 1.0) as usize).clamp(GLASS, sums.len() - 1));
+            let (low, high) = (low.min(sums.len() - 1), high.min(sums.len() - 1));
             let sum = minus(sums[high], sums[low]);
             dot(sum, sum) / (high - low).max(1) as f32
         };
@@ -78,25 +87,22 @@ impl Sums {
 pub(crate) fn combs(columns: &[Column], height: f32) -> Vec<Comb> {
     let sums = Sums::new(columns);
     let tallest = columns.iter().map(|column| column.height).fold(0.0, f32::max);
-    let rungs: Vec<f32> = (2 * GLASS..height as usize - 2 * GLASS)
-        .map(|up| mean(columns.iter().map(|column| column.rung(up as f32))))
-        .collect();
+    let marks = Marks::new(columns, height);
     let mut all = Vec::new();
-    for pitch in (0..)
-        .map(|step| PITCHES[0] * UNIT * 1.015_f32.powi(step))
-        .take_while(|&pitch| pitch < (PITCHES[1] * UNIT).min(height / 2.5))
-    {
-        let rhythm = rhythm(&rungs, pitch);
+    for pitch in (0..).map(|step| PITCHES[0] * UNIT * 1.02_f32.powi(step)).take_while(|&pitch| pitch < (PITCHES[1] * UNIT).min(height / 2.5)) {
+        let rhythm = marks.rhythm(pitch);
         for first in (BOTTOM_CELLS[0] * pitch) as usize..=(BOTTOM_CELLS[1] * pitch) as usize {
             let first = first as f32;
             let mut bounds = vec![(first - pitch).max(1.0)];
-            bounds.extend(
-                (0..).map(|level| first + level as f32 * pitch).take_while(|&bound| bound < tallest + 2.0 * pitch),
-            );
-            let explained = sums.explained(0.0, first)
-                + bounds[1..].windows(2).map(|pair| sums.explained(pair[0], pair[1])).sum::<f32>();
+            bounds.extend((0..).map(|level| first + level as f32 * pitch).take_while(|&bound| bound < tallest + 2.0 * pitch));
+            let explained = |gap: f32| {
+                let inset = gap * pitch / 2.0;
+                let bottom = sums.explained(0.0, first - inset).max(sums.explained(bounds[0] + inset, first - inset));
+                bottom + bounds[1..].windows(2).map(|pair| sums.explained(pair[0] + inset, pair[1] - inset)).sum::<f32>()
+            };
+            let unexplained = 1.0 - GAPS.map(explained).into_iter().fold(0.0, f32::max);
             let odd_bottom = ((first - 2.0) / pitch - 1.0).abs();
-            let cost = 1.0 - explained + LEVEL_COST * height / pitch + 0.03 * odd_bottom - 0.04 * rhythm;
+            let cost = (unexplained.max(0.0) + UNEXPLAINABLE).ln() + LEVEL_COST * height / pitch + ODD_BOTTOM_COST * odd_bottom - RHYTHM_WORTH * rhythm;
             all.push(Comb { pitch, bounds, rhythm, cost });
         }
     }
@@ -120,11 +126,38 @@ pub(crate) fn combs(columns: &[Column], height: f32) -> Vec<Comb> {
     distinct
 }
 
-/// The correlation of `rungs` with itself, one pitch on.
-fn rhythm(rungs: &[f32], pitch: f32) -> f32 {
-    let (lag, usual) = (pitch.round() as usize, mean(rungs.iter().copied()));
-    let pairs = || rungs.iter().zip(rungs.iter().skip(lag)).map(|(a, b)| (a - usual, b - usual));
-    mean(pairs().map(|(a, b)| a * b)) / (mean(pairs().map(|(a, b)| (a * a + b * b) / 2.0)) + 0.5)
+/// The edges inside the mean tube, row by row, less whatever runs all the way down.
+struct Marks {
+    rows: Vec<Vec<f32>>,
+}
+
+impl Marks {
+    fn new(columns: &[Column], height: f32) -> Self {
+        /// The gradient, in levels a pixel, at which a mark counts in full.
+        const BOLD: f32 = 12.0;
+        let at = |out: f32, up: f32| {
+            let edges = columns.iter().filter(|column| up < column.height - 5.0).map(|column| column.edge(out * column.core, up));
+            edges.fold([0.0; 2], |sum, edge| {
+                let weight = (edge.strength / BOLD).min(1.0) / columns.len() as f32;
+                [sum[0] + weight * edge.upright, sum[1] + weight * edge.slant]
+            })
+        };
+        let row = |up: i32| (-4..=4).flat_map(|out| at(out as f32 / 4.5, up as f32)).collect();
+        let mut rows: Vec<Vec<f32>> = (8..height as i32 - 6).map(row).collect();
+        for line in 0..rows.first().map_or(0, Vec::len) {
+            let usual = mean(rows.iter().map(|row| row[line]));
+            rows.iter_mut().for_each(|row| row[line] -= usual);
+        }
+        Self { rows }
+    }
+
+    /// The correlation of the marks with themselves, one pitch on.
+    fn rhythm(&self, pitch: f32) -> f32 {
+        let product = |lag: usize| -> f32 {
+            self.rows.iter().zip(self.rows.iter().skip(lag)).flat_map(|(a, b)| a.iter().zip(b)).map(|(a, b)| a * b).sum()
+        };
+        product(pitch.round() as usize) / (product(0) + 0.02 * self.rows.len() as f32)
+    }
 }
 
 /// Lets each boundary move a little, since cells of one volume differ in height in a shaped glass.

@@ -7,14 +7,17 @@
 
 mod annotate;
 mod attempt;
+mod choice;
 mod column;
 mod contents;
 mod grouping;
+mod icons;
 mod layout;
 mod levels;
 mod light;
 mod matching;
 mod outline;
+mod picking;
 mod proposal;
 mod reading;
 mod scene;
@@ -29,6 +32,7 @@ pub use annotate::annotate;
 pub use reading::{Cause, Colour, DoubtfulCell, ReadError, Reading, TubeShape};
 use search::{Purpose, Search};
 pub use trace::Trace;
+pub use vision::name_colours as colour_names;
 
 /// Reads a screenshot, a photo or a still from the rig. A board that is already sorted counts as a win screen.
 pub fn read(picture: &RgbImage) -> Result<Reading, ReadError> {

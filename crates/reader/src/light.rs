@@ -50,10 +50,7 @@ impl Lit {
 /// The cells' colours under even light, and the glare that was taken from each. Each cell has about `mates` others of
 /// its colour, and the lighting chosen is the one that brings them closest.
 pub(crate) fn even_shades(cells: &[&Sample], places: &Places, mates: usize) -> (Vec<Shade>, Vec<f32>) {
-    let backdrop: Vec<((f32, f32), f32)> = places
-        .samples
-        .iter()
-        .flatten()
+    let backdrop: Vec<((f32, f32), f32)> = places.samples.iter().copied().flatten()
         .flat_map(|sample| {
             [0, 1].map(|side| {
                 ((sample.at.0 + (side as f32 - 0.5) * 1.3 * UNIT, sample.at.1), mean(linear(sample.beside[side])))
@@ -105,4 +102,9 @@ fn looseness(shades: &[Shade], mates: usize) -> f32 {
         distances.select_nth_unstable_by(nearest, f32::total_cmp);
         0.3 + distances[..=nearest].iter().map(|squared| squared.sqrt().min(FAR)).sum::<f32>() / nearest.max(1) as f32
     }))
+}
+
+/// A colour as it was seen, with nothing taken out.
+pub(crate) fn plain_shade(colour: Rgb) -> Shade {
+    Lit { linear: linear(colour), glare: 0.0, at: (0.0, 0.0) }.shade([0.0; 4])
 }

@@ -1,22 +1,28 @@
 //! Finding every place where the learnt outline appears.
 
-use vision::{Edge, EdgeField};
+use std::ops::Range;
+
+use vision::EdgeField;
 
 use crate::outline::{Mark, Outline};
 use crate::scene::UNIT;
-use crate::stats::{best, mean};
+use crate::stats::{best, mean, quantile};
 
 /// How much of a tube, from its foot up, is looked for at first. Even a tube for one cell is this tall.
-const LOWER_PART: i32 = (1.0 * UNIT) as i32;
+const LOWER_PART: i32 = UNIT as i32;
 /// Places whose lower part fits worse than this are not looked at.
-const LEAST_FIT: f32 = 0.16;
+const LEAST_FIT: f32 = 0.14;
 /// The most places that are looked at.
-const MOST_PLACES: usize = 160;
+const MOST_PLACES: usize = 200;
 /// A row of wall speaks for the tube being that tall if it fits better than this.
 const WALL_FIT: f32 = 0.35;
+/// How many pixels a tube's height may differ from the outline's by what is left of the perspective.
+pub(crate) const HEIGHT_SLACK: i32 = 7;
+/// The head start of the usual height over any other, in rows of clear wall.
+const USUAL_HEIGHT_BONUS: f32 = 6.0;
 
 /// A place where there may be a tube. Fits run from 0 or less for nothing to 1 for a clear outline.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Found {
     /// The middle of its foot.
     pub x: i32,
@@ -26,17 +32,20 @@ pub(crate) struct Found {
     pub lean: f32,
     /// The fit of the worst quarter of its walls: left or right, upper or lower.
     pub walls: f32,
+    /// The fit of the worst part of its foot: the floor, or either corner.
     pub foot: f32,
     pub mouth: f32,
     /// The fit of its walls if it were as tall as the outline.
     pub usual_walls: f32,
-    /// The median gradient along the upper walls.
+    /// How well walls fit beyond its ends. They do for the grain of a table or the side of a tablet.
+    pub overshoot: f32,
+    /// The gradient along the fainter parts of its walls, in levels a pixel.
     pub contrast: f32,
 }
 
 impl Found {
     pub fn fit(&self) -> f32 {
-        self.walls.min(self.foot + 0.1)
+        self.walls.min(self.foot)
     }
 
     /// Where its axis is, `up` above the foot.
@@ -48,83 +57,80 @@ impl Found {
         self.y - self.height
     }
 
-    /// The edge found at a mark on the left (`side` -1) or right (1), and how well it agrees, give or take a pixel.
-    fn probe(&self, field: &EdgeField, mark: Mark, side: i32) -> (Edge, f32) {
-        let (x, y) = (self.x + (self.lean * mark.up as f32).round() as i32 + side * mark.out, self.y - mark.up);
-        let wanted = Edge { slant: mark.edge.slant * side as f32, ..mark.edge };
-        let (dx, dy) = if wanted.upright > 0.0 { (1, 0) } else { (0, 1) };
-        let near = [0, -1, 1].map(|shift| field.at(x + shift * dx, y + shift * dy));
-        best(near, |edge| edge.agreement(wanted)).unwrap_or_default()
+    /// The pixel of a mark on the left (`side` -1) or right (1).
+    fn pixel(&self, mark: Mark, side: i32) -> (i32, i32) {
+        (self.x + (self.lean * mark.up as f32 + 64.5) as i32 - 64 + side * mark.out, self.y - mark.up)
     }
 
-    fn fit_of(&self, field: &EdgeField, marks: impl Iterator<Item = Mark>, side: i32) -> f32 {
-        mean(marks.map(|mark| self.probe(field, mark, side).1))
+    /// How well the picture agrees with a mark, give or take a pixel across it.
+    fn probe(&self, field: &EdgeField, mark: Mark, side: i32) -> f32 {
+        let (x, y) = self.pixel(mark, side);
+        if x < 1 || y < 1 || x + 1 >= field.width as i32 || y + 1 >= field.height as i32 {
+            return 0.0;
+        }
+        let (at, across) = (y as usize * field.width + x as usize, if mark.edge.upright > 0.0 { 1 } else { field.width });
+        let fit = |at: usize| field.upright[at] * mark.edge.upright + field.slant[at] * mark.edge.slant * side as f32;
+        fit(at).max(fit(at - across)).max(fit(at + across))
+    }
+
+    /// The fit of some marks on the worse side.
+    fn fit_of(&self, field: &EdgeField, marks: impl Iterator<Item = Mark> + Clone) -> f32 {
+        let side = |side: i32| mean(marks.clone().map(|mark| self.probe(field, mark, side)));
+        side(-1).min(side(1))
     }
 
     fn wall_fit(&self, field: &EdgeField, outline: &Outline, height: i32) -> f32 {
-        let quarter = |rows: std::ops::Range<i32>, side: i32| {
-            self.fit_of(field, rows.step_by(2).filter_map(|up| outline.wall_at(up, height)), side)
-        };
-        [-1, 1]
-            .into_iter()
-            .flat_map(|side| [quarter(0..height / 2, side), quarter(height / 2..height, side)])
-            .fold(1.0, f32::min)
+        let half = |rows: Range<i32>| self.fit_of(field, rows.step_by(2).filter_map(|up| outline.wall_at(up, height)));
+        half(0..height / 2).min(half(height / 2..height))
     }
 
     fn mouth_fit(&self, field: &EdgeField, outline: &Outline, height: i32) -> f32 {
-        let marks = || outline.mouth.iter().map(|&mark| Mark { up: mark.up + height - outline.height, ..mark });
-        (self.fit_of(field, marks(), -1) + self.fit_of(field, marks(), 1)) / 2.0
+        self.fit_of(field, outline.mouth.iter().map(|&mark| Mark { up: mark.up + height - outline.height, ..mark }))
     }
 }
 
 /// The places that look like a tube, best first. They may overlap.
 pub(crate) fn find(field: &EdgeField, outline: &Outline) -> Vec<Found> {
-    let mut found: Vec<Found> =
-        lower_parts(field, outline).into_iter().map(|(x, y)| measure(field, outline, x, y)).collect();
+    let mut found: Vec<Found> = lower_parts(field, outline).into_iter().map(|(x, y)| measure(field, outline, x, y)).collect();
     found.sort_by(|a, b| (b.walls + b.foot + b.mouth).total_cmp(&(a.walls + a.foot + a.mouth)));
     found
 }
 
 /// The foot with the curved ends of the walls.
-fn foot_marks(outline: &Outline) -> impl Iterator<Item = Mark> {
+fn foot_marks(outline: &Outline) -> impl Iterator<Item = Mark> + Clone {
     let curved = outline.wall.iter().filter(|mark| mark.up < outline.radius && mark.edge.upright < 0.6);
     outline.foot.iter().chain(curved).copied()
 }
 
 /// The peaks of the fit of foot and lower walls, over the whole field.
 fn lower_parts(field: &EdgeField, outline: &Outline) -> Vec<(i32, i32)> {
-    let (width, margin) = (field.width, UNIT as usize + 1);
-    let wall: Vec<Mark> = outline
-        .wall
-        .iter()
-        .filter(|mark| (outline.radius / 2..LOWER_PART).contains(&mark.up))
-        .step_by(3)
-        .copied()
-        .collect();
+    let width = field.width;
+    let lower = |mark: &&Mark| (outline.radius / 2..LOWER_PART).contains(&mark.up);
+    let wall: Vec<Mark> = outline.wall.iter().filter(lower).step_by(4).copied().collect();
     let foot: Vec<Mark> = foot_marks(outline).step_by(2).collect();
-    let (first_row, rows) = (LOWER_PART as usize + 2, field.height.saturating_sub(LOWER_PART as usize + 4));
-    let mut fits = vec![f32::MAX; rows * width];
-    let mut part = vec![0.0; width];
-    for (row, fits) in fits.chunks_exact_mut(width).enumerate() {
+    let mut hopeful: Vec<(f32, i32, i32)> = Vec::new();
+    let (mut fits, mut part) = (vec![0.0; width], vec![0.0; width]);
+    // Ridges are several pixels wide, so every other row is enough.
+    for y in (LOWER_PART + 2..field.height as i32).step_by(2) {
+        fits.fill(f32::MAX);
         for (marks, side) in [(&wall, -1), (&wall, 1), (&foot, -1), (&foot, 1)] {
             part.fill(0.0);
             for mark in marks {
-                let start = ((first_row + row) as i32 - mark.up) * width as i32 + side * mark.out;
-                let range = start.max(0) as usize..(start.max(0) as usize + width).min(field.upright.len());
+                let start = (((y - mark.up) * width as i32 + side * mark.out).max(0) as usize).min(field.upright.len());
                 let (upright, slant) = (mark.edge.upright, mark.edge.slant * side as f32);
-                for ((sum, u), s) in part.iter_mut().zip(&field.upright[range.clone()]).zip(&field.slant[range]) {
+                for ((sum, u), s) in part.iter_mut().zip(&field.upright[start..]).zip(&field.slant[start..]) {
                     *sum += u * upright + s * slant;
                 }
             }
             let share = 1.0 / marks.len().max(1) as f32;
-            fits.iter_mut().zip(&part).for_each(|(fit, sum)| *fit = fit.min(sum * share));
+            fits.iter_mut().zip(&part).for_each(|(fit, sum)| *fit = if sum * share < *fit { sum * share } else { *fit });
         }
+        let crests = fits.windows(3).enumerate().filter(|(_, fit)| fit[1] > LEAST_FIT && fit[1] >= fit[0] && fit[1] > fit[2]);
+        hopeful.extend(crests.map(|(x, fit)| (fit[1], x as i32 + 1, y)));
     }
-    let inside = |index: &usize| (margin / 2..width.saturating_sub(margin / 2)).contains(&(index % width));
-    let mut hopeful: Vec<usize> = (0..fits.len()).filter(|&index| fits[index] > LEAST_FIT).filter(inside).collect();
-    hopeful.sort_unstable_by(|&a, &b| fits[b].total_cmp(&fits[a]));
+    hopeful.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let mut peaks: Vec<(i32, i32)> = Vec::new();
-    for (x, y) in hopeful.into_iter().map(|index| ((index % width) as i32, (index / width + first_row) as i32)) {
+    for (_, x, y) in hopeful {
         if peaks.len() < MOST_PLACES && peaks.iter().all(|peak| (peak.0 - x).abs() > 6 || (peak.1 - y).abs() > 6) {
             peaks.push((x, y));
         }
@@ -132,64 +138,72 @@ fn lower_parts(field: &EdgeField, outline: &Outline) -> Vec<(i32, i32)> {
     peaks
 }
 
-/// Fits the lean and height of a tube with its foot here.
+/// Fits the place, lean and height of a tube with its foot about here.
 pub(crate) fn measure(field: &EdgeField, outline: &Outline, x: i32, y: i32) -> Found {
     let usual = outline.height;
-    let upright =
-        Found { x, y, height: usual, lean: 0.0, walls: 0.0, foot: 0.0, mouth: 0.0, usual_walls: 0.0, contrast: 0.0 };
-    let poses =
-        [0, -1, 1].into_iter().flat_map(|shift| [0, -2, 2, -4, 4].map(|drift| (shift, drift as f32 / usual as f32)));
-    let poses = poses.map(|(shift, lean)| Found { x: x + shift, lean, ..upright });
-    let crest = |pose: &Found| {
-        let at = |mark: &Mark, side: i32| {
-            let edge = field.at(pose.x + (pose.lean * mark.up as f32).round() as i32 + side * mark.out, y - mark.up);
-            edge.upright * edge.strength.sqrt()
+    // Fits are flat across a ridge, so its crest is found by the edges' strength.
+    let crest = |pose: &Found, mark: &Mark| {
+        let side = |side: i32| {
+            let (x, y) = pose.pixel(*mark, side);
+            let edge = field.at(x, y);
+            (edge.upright * mark.edge.upright + edge.slant * mark.edge.slant * side as f32) * edge.strength.sqrt()
         };
-        mean(outline.wall.iter().step_by(4).map(|mark| at(mark, -1) + at(mark, 1))) * (1.0 - pose.lean.abs())
+        side(-1) + side(1)
     };
-    let mut tube = best(poses, crest).map_or(upright, |(pose, _)| pose);
+    let mut tube = Found { x, y, height: usual, ..Found::default() };
+    let poses = [0, -1, 1].into_iter().flat_map(|shift| [0.0, -2.0, 2.0, -4.0, 4.0].map(|drift| Found { x: x + shift, lean: drift / usual as f32, ..tube }));
+    let along_walls = |pose: &Found| mean(outline.wall.iter().step_by(8).map(|mark| crest(pose, mark))) * (1.0 - pose.lean.abs());
+    tube = best(poses, along_walls).map_or(tube, |(pose, _)| pose);
+    let along_foot = |pose: &Found| mean(foot_marks(outline).step_by(2).map(|mark| crest(pose, &mark)));
+    tube = best([0, -1, 1].map(|shift| Found { y: y + shift, ..tube }), along_foot).map_or(tube, |(pose, _)| pose);
+
+    tube.usual_walls = tube.wall_fit(field, outline, usual);
     tube.height = height_of(&tube, field, outline);
     tube.walls = tube.wall_fit(field, outline, tube.height);
-    tube.usual_walls = tube.wall_fit(field, outline, usual);
-    tube.foot = tube.fit_of(field, foot_marks(outline), -1).min(tube.fit_of(field, foot_marks(outline), 1));
+    let corner = foot_marks(outline).filter(|mark| mark.edge.slant.abs() > 0.6);
+    let corners = if corner.clone().count() >= 3 { tube.fit_of(field, corner) + 0.2 } else { 1.0 };
+    tube.foot = tube.fit_of(field, foot_marks(outline)).min(corners);
     tube.mouth = tube.mouth_fit(field, outline, tube.height);
-    let upper = (tube.height / 2..tube.height).filter_map(|up| outline.wall_at(up, tube.height));
-    tube.contrast =
-        crate::stats::median(upper.flat_map(|mark| [-1, 1].map(|side| tube.probe(field, mark, side).0.strength)));
+    let straight = |up: i32| Mark { out: outline.radius, up, edge: vision::Edge { upright: 1.0, ..Default::default() } };
+    let beyond = |rows: Range<i32>| {
+        let side = |side: i32| mean(rows.clone().step_by(2).map(|up| tube.probe(field, straight(up), side)));
+        side(-1).max(side(1))
+    };
+    tube.overshoot = beyond(-20..-4).max(beyond(tube.height + 4..tube.height + 20));
+    let marks = (0..tube.height).step_by(3).filter_map(|up| outline.wall_at(up, tube.height));
+    let strengths = marks.flat_map(|mark| [-1, 1].map(|side| tube.pixel(mark, side))).map(|(x, y)| field.at(x, y).strength);
+    tube.contrast = quantile(strengths, 0.25);
     tube
 }
 
-/// The height at which the walls end in a mouth. The usual height is preferred.
+/// The height at which the walls end in a mouth.
 fn height_of(tube: &Found, field: &EdgeField, outline: &Outline) -> i32 {
-    let usual = outline.height;
-    let row = |mark: Mark| tube.probe(field, mark, -1).1.min(tube.probe(field, mark, 1).1).max(0.0) - WALL_FIT;
-    // Walls that stop for good belong to something else when they start again.
+    let (usual, neck) = (outline.height, (0.7 * UNIT) as i32);
+    let row = |mark: Mark| tube.probe(field, mark, -1).min(tube.probe(field, mark, 1)).max(0.0) - WALL_FIT;
     let tallest = 2 * usual + UNIT as i32;
+    // For each height, how much the walls below it speak for a tube.
     let mut below = vec![0.0];
-    let mut most = 0.0_f32;
+    let mut longest = (0, 0.0_f32);
     for up in 0..tallest {
         let total = below[up as usize] + outline.wall_at(up, 4 * tallest).map_or(0.0, row);
-        most = most.max(total);
         below.push(total);
-        if up > usual + 8 && total < most - 2.5 {
+        if total > longest.1 {
+            longest = (up, total);
+        } else if up > usual && total < longest.1 - 2.5 {
+            // Walls that start again after this belong to something else.
             break;
         }
     }
-    let neck = (0.7 * UNIT) as i32;
-    let merit = |&height: &i32| {
-        let top: f32 = (height - neck..height).step_by(2).filter_map(|up| outline.wall_at(up, height)).map(row).sum();
-        let body = if (height - usual).abs() <= 8 {
-            (0..height - neck)
-                .step_by(2)
-                .filter_map(|up| outline.wall_at(up, height))
-                .map(|mark| 2.0 * row(mark))
-                .sum::<f32>()
-                .max(below[(height - neck).max(0) as usize])
-                + 7.0
-        } else {
-            below[(height - neck).max(0) as usize]
-        };
-        body + 2.0 * top + 10.0 * tube.mouth_fit(field, outline, height) - 0.1 * (height - usual).abs().min(8) as f32
+    let top = |height: i32| {
+        let walls: f32 = (height - neck..height).step_by(2).filter_map(|up| outline.wall_at(up, height)).map(row).sum();
+        2.0 * walls + 10.0 * tube.mouth_fit(field, outline, height)
     };
-    best(LOWER_PART..below.len() as i32, merit).map_or(usual, |(height, _)| height)
+    let body = |height: i32| below[((height - neck).max(0) as usize).min(below.len() - 1)];
+    let shaped: f32 = outline.wall.iter().filter(|mark| mark.up < usual - neck).step_by(2).map(|&mark| 2.0 * row(mark)).sum();
+    let merit = |&height: &i32| match (height - usual).abs() {
+        off if off <= HEIGHT_SLACK => shaped.max(body(usual)) + top(height) + USUAL_HEIGHT_BONUS - 0.15 * off as f32,
+        _ => body(height) + top(height),
+    };
+    let unusual = ((longest.0 - 8).max(LOWER_PART)..longest.0 + neck).filter(|height| (height - usual).abs() > HEIGHT_SLACK);
+    best((usual - HEIGHT_SLACK..=usual + HEIGHT_SLACK).chain(unusual), merit).map_or(usual, |(height, _)| height)
 }

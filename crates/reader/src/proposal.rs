@@ -4,20 +4,23 @@ use puzzle::{Board, Cell, Rule, Tube};
 use vision::Points;
 
 use crate::column::{Column, Sample};
-use crate::contents::{Places, bears_icon, hovering_ball, rule_of, squareness};
-use crate::grouping::{Grouping, by_distance, by_tubefuls, regardless};
+use crate::contents::{Places, hovering_ball, rule_of, squareness};
+use crate::grouping::{Grouping, by_distance, by_symbols, by_tubefuls, regardless};
+use crate::icons::Icon;
 use crate::levels::Comb;
-use crate::light::even_shades;
+use crate::light::{even_shades, plain_shade};
 use crate::reading::{Cause, DoubtfulCell};
-use crate::scene::Scene;
-use crate::stats::{Rgb, apart, mean, mean_colour, median, median_colour, quantile};
+use crate::stats::{Rgb, apart, best, mean_colour, median, median_colour, quantile};
+use crate::trace::Trace;
 
 /// The capacities that most of a board's tubes may have.
 const CAPACITIES: std::ops::RangeInclusive<usize> = 3..=12;
 /// The most cells that are grouped; the work grows with their cube.
 const MOST_CELLS: usize = 250;
-/// How much a difference of one level in the cells' symbols counts against one step of shade.
-const SYMBOL_WEIGHT: f32 = 0.22;
+/// A game marks its cells with symbols if the usual cell has this much ink, in levels.
+const SYMBOL_INK: f32 = 30.0;
+/// Glare of this much linear light, with white as 1, is blamed for a doubt.
+const TELLING_GLARE: f32 = 0.03;
 
 /// A board that the tubes may show.
 #[derive(Clone, Debug)]
@@ -31,6 +34,8 @@ pub(crate) struct Proposal {
     pub comb: Comb,
     /// The capacity of a tube of the usual height.
     pub capacity: usize,
+    /// How clearly filled places differ from empty ones.
+    pub margin: f32,
     pub doubts: Vec<DoubtfulCell>,
     /// Whether the counts of the colours work out.
     pub adds_up: bool,
@@ -38,10 +43,11 @@ pub(crate) struct Proposal {
 
 /// The tubes, cut by one comb.
 pub(crate) struct Cut<'a> {
-    scene: &'a Scene,
     columns: &'a [Column<'a>],
+    icons: &'a [Icon],
     comb: &'a Comb,
-    places: Places,
+    /// Every place that fits in each tube.
+    samples: Vec<Vec<Sample>>,
     /// The usual height of a tube.
     height: f32,
 }
@@ -49,219 +55,145 @@ pub(crate) struct Cut<'a> {
 /// What is taken as given before the cells are grouped.
 struct Premise<'a> {
     capacity: usize,
-    capacities: &'a [usize],
+    places: &'a Places<'a>,
     padlocked: &'a [bool],
     /// Whether each filled cell is hidden.
     mask: &'a [Vec<bool>],
+    margin: f32,
+}
+
+impl Premise<'_> {
+    fn capacities(&self) -> impl Iterator<Item = usize> {
+        self.places.samples.iter().map(|tube| tube.len())
+    }
 }
 
 impl<'a> Cut<'a> {
-    pub fn new(scene: &'a Scene, columns: &'a [Column<'a>], comb: &'a Comb, height: f32) -> Self {
-        Self { scene, columns, comb, places: Places::of(columns, comb), height }
+    pub fn new(columns: &'a [Column<'a>], icons: &'a [Icon], comb: &'a Comb, height: f32) -> Self {
+        let places = |column: &Column| {
+            let levels = comb.bounds.windows(2).take(comb.levels_in(column.height));
+            levels.map(|pair| column.sample(pair[0], pair[1].min(column.height))).collect()
+        };
+        Self { columns, icons, comb, samples: columns.iter().map(places).collect(), height }
     }
 
-    /// The boards that this cut allows, likeliest first for each capacity.
-    pub fn proposals(&self, note: &mut dyn FnMut(&dyn Fn() -> String)) -> Vec<Proposal> {
+    /// The boards that this cut allows.
+    pub fn proposals(&self, trace: &mut Trace) -> Vec<Proposal> {
         let most = self.comb.levels_in(self.height);
-        let padlocked: Vec<bool> =
-            self.columns.iter().enumerate().map(|(tube, column)| bears_icon(column, &self.places, tube)).collect();
-        note(&|| format!("fullness {:.0?}, padlocked {padlocked:?}", self.places.fullness));
-        note(&|| {
-            format!(
-                "ink {:.0?}",
-                self.places
-                    .samples
-                    .iter()
-                    .map(|tube| tube.iter().map(|sample| sample.ink).collect())
-                    .collect::<Vec<Vec<_>>>()
-            )
-        });
         let mut proposals = Vec::new();
+        // The room above the top cell may be as tall as two more.
         for capacity in (most.saturating_sub(2)..=most).rev().filter(|capacity| CAPACITIES.contains(capacity)) {
-            let own = |(column, samples): (&Column, &Vec<Sample>)| {
-                let extra = ((column.height - self.height) / self.comb.pitch).round() as isize;
-                capacity.saturating_add_signed(extra).min(samples.len())
+            let own = |tube: usize| {
+                let extra = ((self.columns[tube].height - self.height) / self.comb.pitch).round() as isize;
+                &self.samples[tube][..capacity.saturating_add_signed(extra).max(1).min(self.samples[tube].len())]
             };
-            let capacities: Vec<usize> = self.columns.iter().zip(&self.places.samples).map(own).collect();
-            for mut fills in self.places.fills(&capacities) {
-                fills.iter_mut().zip(&padlocked).filter(|(_, locked)| **locked).for_each(|(fill, _)| *fill = 0);
-                for mask in self.places.masks(&fills) {
-                    let proposal = self.propose(&Premise {
-                        capacity,
-                        capacities: &capacities,
-                        padlocked: &padlocked,
-                        mask: &mask,
-                    });
-                    note(&|| {
-                        format!(
-                            "capacity {capacity}, fills {fills:?}, {} hidden: {:?}",
-                            mask.iter().flatten().filter(|hidden| **hidden).count(),
-                            proposal.as_ref().map(|it| (it.adds_up, it.board.rule, it.doubts.len(), it.doubts.first()))
-                        )
-                    });
-                    proposals.extend(proposal);
+            let places = Places::of((0..self.columns.len()).map(own).collect());
+            if places.samples.iter().any(|tube| tube.is_empty()) {
+                continue;
+            }
+            let floating: Vec<bool> = (0..self.columns.len()).map(|tube| self.icons[tube] != Icon::None && places.floats(tube)).collect();
+            trace.note(|| format!("capacity {capacity}: fullness {:.0?}", places.fullness));
+            for filling in places.fillings(&floating) {
+                let padlocked: Vec<bool> = filling.fills.iter().zip(self.icons).map(|(&fill, &icon)| fill == 0 && icon == Icon::Sure).collect();
+                for mask in places.masks(&filling.fills) {
+                    let premise = Premise { capacity, places: &places, padlocked: &padlocked, mask: &mask, margin: filling.margin };
+                    let Some(proposal) = self.propose(&premise, trace) else { continue };
+                    let Proposal { adds_up, board, doubts, .. } = &proposal;
+                    let hidden = mask.iter().flatten().filter(|hidden| **hidden).count();
+                    trace.note(|| format!("{filling:.1?}, {hidden} hidden, {:?}: adds up {adds_up}, {doubts:?}", board.rule));
+                    proposals.push(proposal);
                 }
             }
         }
         proposals
     }
 
-    fn propose(&self, premise: &Premise) -> Option<Proposal> {
-        let Premise { capacity, capacities, mask, .. } = *premise;
-        let filled =
-            || mask.iter().enumerate().flat_map(|(tube, cells)| (0..cells.len()).map(move |level| (tube, level)));
+    fn propose(&self, premise: &Premise, trace: &mut Trace) -> Option<Proposal> {
+        let Premise { capacity, mask, .. } = *premise;
+        let filled = || mask.iter().enumerate().flat_map(|(tube, cells)| (0..cells.len()).map(move |level| (tube, level)));
         let (hidden, mut seen): (Vec<_>, Vec<_>) = filled().partition(|&(tube, level)| mask[tube][level]);
-        if seen.len() < 2
-            || seen.len() + hidden.len() > MOST_CELLS
-            || capacities.contains(&0)
-            || self.spills_over(premise)
-        {
+        let total = seen.len() + hidden.len();
+        let room: usize = premise.capacities().zip(premise.padlocked).filter(|(_, locked)| !**locked).map(|(own, _)| own).sum();
+        if seen.len() < 2 || total > MOST_CELLS || total == room || self.spills_over(premise) {
             return None;
         }
-        let sample = |&(tube, level): &(usize, usize)| &self.places.samples[tube][level];
-        let rule = rule_of(squareness(self.columns, &self.places, self.comb, &seen));
+        let sample = |&(tube, level): &(usize, usize)| &self.samples[tube][level];
+        let rule = rule_of(squareness(self.columns, premise.places, self.comb, &seen));
         let mut samples: Vec<&Sample> = seen.iter().map(sample).collect();
-        let one_short = (seen.len() + hidden.len() + 1).is_multiple_of(capacity);
-        let hovering = (rule == Rule::Ball && one_short).then(|| self.hovering(premise)).flatten();
+        let hovering = (rule == Rule::Ball && (total + 1).is_multiple_of(capacity)).then(|| self.hovering(premise)).flatten();
         if let Some((tube, ball)) = &hovering {
             seen.push((*tube, mask[*tube].len()));
             samples.push(ball);
         }
+        let hovering = hovering.as_ref().map(|(tube, _)| *tube);
 
         let board_of = |groups: &[Vec<usize>]| {
-            let mut tubes: Vec<Tube> = mask
-                .iter()
-                .zip(capacities)
-                .map(|(cells, &capacity)| Tube { capacity, cells: vec![Cell::Hidden; cells.len()] })
-                .collect();
-            hovering.iter().for_each(|(tube, _)| tubes[*tube].cells.push(Cell::Hidden));
+            let all_hidden = |(cells, capacity): (&Vec<bool>, usize)| Tube { capacity, cells: vec![Cell::Hidden; cells.len()] };
+            let mut tubes: Vec<Tube> = mask.iter().zip(premise.capacities()).map(all_hidden).collect();
+            hovering.into_iter().for_each(|tube| tubes[tube].cells.push(Cell::Hidden));
             for (number, group) in groups.iter().enumerate() {
                 group.iter().for_each(|&cell| tubes[seen[cell].0].cells[seen[cell].1] = Cell::Colour(number as u8));
             }
             Board { rule, tubes }
         };
         let masked: Vec<&Sample> = hidden.iter().map(sample).collect();
-        let (mut grouping, adds_up, glare) = self.group(premise, &samples, &masked, &board_of);
+        let (mut grouping, adds_up, glare) = group(premise, &samples, &masked, &board_of, trace);
         grouping.groups.sort_by_key(|group| group.iter().map(|&cell| seen[cell]).min());
 
-        let cause = |cell: usize, cause: Cause| if glare[cell] > 0.03 { Cause::Glare } else { cause };
-        let mut doubts: Vec<DoubtfulCell> = grouping
-            .doubts
-            .iter()
-            .map(|&(cell, why)| DoubtfulCell { tube: seen[cell].0, level: seen[cell].1, cause: cause(cell, why) })
-            .collect();
-        doubts.extend(self.odd_places(premise, &hidden, hovering.as_ref().map(|(tube, _)| *tube)));
+        let doubt = |&(cell, cause): &(usize, Cause)| {
+            let cause = if glare.get(cell).is_some_and(|&glare| glare > TELLING_GLARE) { Cause::Glare } else { cause };
+            DoubtfulCell { tube: seen[cell].0, level: seen[cell].1, cause }
+        };
+        let colour = |group: &Vec<usize>| mean_colour(&group.iter().map(|&cell| samples[cell].colour).collect::<Vec<_>>());
         Some(Proposal {
             board: board_of(&grouping.groups),
-            colours: grouping
-                .groups
-                .iter()
-                .map(|group| mean_colour(&group.iter().map(|&cell| samples[cell].colour).collect::<Vec<_>>()))
-                .collect(),
+            colours: grouping.groups.iter().map(colour).collect(),
             padlocked: premise.padlocked.to_vec(),
-            hovering: hovering.as_ref().map(|(tube, _)| *tube),
+            hovering,
             comb: self.comb.clone(),
             capacity,
-            doubts,
-            adds_up,
+            margin: premise.margin,
+            doubts: grouping.doubts.iter().map(doubt).chain(self.odd_places(premise, &masked, hovering)).collect(),
+            adds_up: adds_up && (grouping.groups.len() >= 2 || !masked.is_empty()),
         })
     }
 
-    /// Whether liquid of several colours stands above the supposed capacity. A cork or a neck has only one.
+    /// Whether liquid stands above the supposed capacity, rather than corks or necks, which all look alike.
     fn spills_over(&self, premise: &Premise) -> bool {
-        let above = |(tube, &capacity): (usize, &usize)| {
-            let is_filled = *self.places.fullness[tube].get(capacity)? > 20.0 && premise.mask[tube].len() == capacity;
-            is_filled.then(|| self.places.samples[tube][capacity].colour)
-        };
-        let colours: Vec<Rgb> = premise.capacities.iter().enumerate().filter_map(above).collect();
-        colours.iter().filter(|&&colour| apart(colour, median_colour(&colours)) > 35.0).count() >= 2
+        let above: Vec<Rgb> = premise.capacities().zip(&self.samples).filter_map(|(own, tube)| Some(tube.get(own)?.colour)).collect();
+        let mut looks: Vec<Rgb> = Vec::new();
+        for colour in above {
+            if looks.iter().all(|&look| crate::stats::vividness(crate::stats::minus(look, colour)) > 50.0) {
+                looks.push(colour);
+            }
+        }
+        looks.len() > 3
     }
 
     fn hovering(&self, premise: &Premise) -> Option<(usize, Sample)> {
-        let edge_at = |x: f32, y: f32| self.scene.edges.at(x.round() as i32, y.round() as i32);
-        let open = (0..self.columns.len()).filter(|&tube| premise.mask[tube].len() < premise.capacities[tube]);
-        let balls = open.filter_map(|tube| {
-            Some((tube, hovering_ball(&self.columns[tube], self.comb, premise.mask[tube].len(), &edge_at)?))
-        });
-        crate::stats::best(balls, |(_, (_, roundness))| *roundness).map(|((tube, (ball, _)), _)| (tube, ball))
-    }
-
-    /// The colours of the cells in sight, whether their counts work out, and the glare on each.
-    fn group(
-        &self,
-        premise: &Premise,
-        seen: &[&Sample],
-        hidden: &[&Sample],
-        board_of: &dyn Fn(&[Vec<usize>]) -> Board,
-    ) -> (Grouping, bool, Vec<f32>) {
-        let (capacity, total) = (premise.capacity, seen.len() + hidden.len());
-        // Spare tubes of another size do not change how many cells a colour has.
-        let uniform = premise.mask.iter().zip(premise.capacities).all(|(cells, &own)| {
-            own == capacity || cells.len() <= own && own < capacity && total.is_multiple_of(capacity)
-        });
-        let lopsided = uniform && !total.is_multiple_of(capacity);
-        let (shades, glare) = if lopsided {
-            (seen.iter().map(|cell| cell.colour.map(|level| level / 4.0)).collect(), vec![0.0; seen.len()])
-        } else {
-            even_shades(&[seen, hidden].concat(), &self.places, if hidden.is_empty() { capacity - 1 } else { 1 })
-        };
-        let points = Points::new(&features(&shades[..seen.len()], seen));
-        let by_counts = (uniform && hidden.is_empty() && !lopsided).then(|| by_tubefuls(&points, capacity));
-        let mixed = premise.capacities.iter().any(|&own| own != capacity);
-        let grouping = match by_counts {
-            Some(grouping)
-                if grouping.doubts.is_empty()
-                    || !mixed && grouping.doubts.iter().all(|doubt| doubt.1 != Cause::Count) =>
-            {
-                Some(grouping)
-            }
-            Some(_) if !mixed => None,
-            _ if lopsided => None,
-            _ => {
-                let masks: Vec<usize> = (0..hidden.len()).collect();
-                let noise = (Points::new(&shades[seen.len()..]).scatter(&masks) / hidden.len().max(1) as f32).sqrt();
-                let largest = premise.capacities.iter().copied().max().unwrap_or(capacity);
-                by_distance(&points, noise, |groups| {
-                    groups.iter().all(|group| group.len() <= largest)
-                        && board_of(groups).validate().is_ok()
-                        && (!uniform || groups.len() * capacity <= total)
-                })
-            }
-        };
-        match grouping {
-            Some(grouping) => (grouping, true, glare),
-            None => (
-                regardless(&points, |cells| {
-                    if hidden.is_empty() { !premise.capacities.contains(&cells) } else { cells > capacity }
-                }),
-                false,
-                glare,
-            ),
-        }
+        let open = premise.capacities().zip(premise.mask).enumerate().filter(|(_, (capacity, cells))| cells.len() < *capacity);
+        let balls = open.filter_map(|(tube, (_, cells))| Some((tube, hovering_ball(&self.columns[tube], self.comb, cells.len())?)));
+        best(balls, |(_, (_, roundness))| *roundness).map(|((tube, (ball, _)), _)| (tube, ball))
     }
 
     /// Places that do not look as this premise says: cut across a boundary, floating, or hidden and yet unlike the rest.
-    fn odd_places(&self, premise: &Premise, hidden: &[(usize, usize)], hovering: Option<usize>) -> Vec<DoubtfulCell> {
-        let Places { samples, fullness, .. } = &self.places;
+    fn odd_places(&self, premise: &Premise, hidden: &[&Sample], hovering: Option<usize>) -> Vec<DoubtfulCell> {
+        let Places { samples, fullness } = premise.places;
         let filled = || premise.mask.iter().zip(samples).flat_map(|(cells, tube)| &tube[..cells.len()]);
         let uneven = 40.0 + 2.0 * quantile(filled().map(|sample| sample.unevenness), 0.4);
-        let mask_colour =
-            median_colour(&hidden.iter().map(|&(tube, level)| samples[tube][level].colour).collect::<Vec<_>>());
-        let tops = premise
-            .mask
-            .iter()
-            .zip(fullness)
-            .filter(|(cells, _)| !cells.is_empty())
-            .map(|(cells, tube)| tube[cells.len() - 1]);
-        let faintest_top = tops.fold(f32::MAX, f32::min);
+        let mask_colour = median_colour(&hidden.iter().map(|sample| sample.colour).collect::<Vec<_>>());
+        let mask_ink = median(hidden.iter().map(|sample| sample.ink));
         let mut odd = Vec::new();
         for (tube, cells) in premise.mask.iter().enumerate().filter(|(tube, _)| !premise.padlocked[*tube]) {
-            for level in 0..premise.capacities[tube] {
-                let (sample, fullness) = (&samples[tube][level], fullness[tube][level]);
+            if cells.is_empty() && self.icons[tube] == Icon::Maybe {
+                odd.push(DoubtfulCell { tube, level: 0, cause: Cause::UnclearTube });
+            }
+            for (level, (sample, &fullness)) in samples[tube].iter().zip(&fullness[tube]).enumerate() {
+                let like_mask = !hidden.is_empty() && apart(sample.colour, mask_colour) < 7.0;
                 let is_odd = match cells.get(level) {
-                    Some(true) => apart(sample.colour, mask_colour) > 55.0,
-                    Some(false) => sample.unevenness > uneven && sample.ink < 20.0 || fullness < 6.0,
-                    None => fullness > (0.8 * faintest_top).clamp(14.0, 36.0) && hovering != Some(tube),
+                    Some(true) => apart(sample.colour, mask_colour) > 70.0 || sample.ink < 0.3 * mask_ink,
+                    Some(false) => sample.unevenness > uneven && sample.ink < 20.0 || fullness < 5.0 || like_mask && sample.ink > 0.1 * mask_ink,
+                    None => fullness > 45.0 && hovering != Some(tube),
                 };
                 if is_odd {
                     odd.push(DoubtfulCell { tube, level, cause: Cause::Count });
@@ -272,17 +204,39 @@ impl<'a> Cut<'a> {
     }
 }
 
-/// Each cell's shade and, in a game that marks every cell with a symbol, the symbol's shape.
-fn features(shades: &[[f32; 3]], samples: &[&Sample]) -> Vec<Vec<f32>> {
-    let symbols = median(samples.iter().map(|sample| sample.ink)) > 30.0;
-    let feature = |(shade, sample): (&[f32; 3], &&Sample)| {
-        let mut feature = shade.to_vec();
-        if symbols {
-            let (usual, scale) =
-                (mean(sample.pattern.iter().copied()), SYMBOL_WEIGHT / (sample.pattern.len() as f32).sqrt());
-            feature.extend(sample.pattern.iter().map(|light| (light - usual) * scale));
+/// The colours of the cells in sight, whether their counts work out, and the glare on each.
+fn group(premise: &Premise, seen: &[&Sample], hidden: &[&Sample], board_of: &dyn Fn(&[Vec<usize>]) -> Board, trace: &mut Trace) -> (Grouping, bool, Vec<f32>) {
+    let (capacity, total) = (premise.capacity, seen.len() + hidden.len());
+    let capacities: Vec<usize> = premise.capacities().collect();
+    let largest = capacities.iter().copied().max().unwrap_or(capacity);
+    let mixed = capacities.iter().any(|&own| own != capacity);
+    // Short spare tubes do not change how many cells a colour has.
+    let whole = total.is_multiple_of(capacity);
+    let odd_size = |cells: usize| if hidden.is_empty() { !capacities.contains(&cells) } else { cells > largest };
+    if !whole && (!mixed || !hidden.is_empty() && largest == capacity) {
+        let shades: Vec<_> = seen.iter().map(|cell| plain_shade(cell.colour)).collect();
+        return (regardless(&Points::new(&shades), odd_size), false, Vec::new());
+    }
+    let (shades, glare) = even_shades(&[seen, hidden].concat(), premise.places, if hidden.is_empty() { capacity - 1 } else { 1 });
+    let points = Points::new(&shades[..seen.len()]);
+    trace.note(|| format!("merges, last first: {:.1?}", points.merges().iter().rev().map(|merge| merge.distance).collect::<Vec<_>>()));
+    let symbols = median(seen.iter().map(|sample| sample.ink)) > SYMBOL_INK;
+    let by_counts = (whole && hidden.is_empty()).then(|| if symbols { by_symbols(&points, seen, capacity) } else { by_tubefuls(&points, capacity) });
+    let grouping = match by_counts {
+        Some(grouping) if grouping.doubts.is_empty() => Some(grouping),
+        Some(grouping) if !mixed => grouping.doubts.iter().all(|doubt| doubt.1 != Cause::Count).then_some(grouping),
+        _ => {
+            // Hidden cells are all one colour, so they show how much one colour varies.
+            let masks: Vec<usize> = (0..hidden.len()).collect();
+            let noise = (Points::new(&shades[seen.len()..]).scatter(&masks) / hidden.len().max(1) as f32).sqrt();
+            by_distance(&points, noise, |groups| {
+                let few_enough = largest > capacity || hidden.is_empty() || groups.len() * capacity <= total;
+                few_enough && !groups.iter().any(|group| odd_size(group.len())) && board_of(groups).validate().is_ok()
+            })
         }
-        feature
     };
-    shades.iter().zip(samples).map(feature).collect()
+    match grouping {
+        Some(grouping) => (grouping, true, glare),
+        None => (regardless(&points, odd_size), false, glare),
+    }
 }

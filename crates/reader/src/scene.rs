@@ -57,7 +57,7 @@ impl Scene {
 
     /// The colour at a point; beyond the scene, that of its border.
     pub fn colour(&self, x: f32, y: f32) -> Rgb {
-        let within = |at: f32, size: u32| (at.round() as u32).min(size - 1);
+        let within = |at: f32, size: u32| ((at + 0.5) as u32).min(size - 1);
         self.pixels[(within(x, self.pixels.width()), within(y, self.pixels.height()))].0.map(f32::from)
     }
 

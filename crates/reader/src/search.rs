@@ -20,6 +20,9 @@ const LEAST_MERIT: f32 = 0.2;
 /// A reading that looks this upright is not compared with the picture upside down.
 const CLEARLY_UPRIGHT: f32 = 0.5;
 
+/// The most guesses that are followed up, which bounds the time of a refusal.
+const MOST_TRIES: usize = 14;
+
 /// Who is reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -35,6 +38,7 @@ pub(crate) struct Search<'a> {
     trace: &'a mut Trace,
     /// The attempts that were not accepted.
     failed: Vec<Attempt>,
+    tried: usize,
 }
 
 /// A flat view at one quarter turn, with its guesses.
@@ -54,7 +58,7 @@ impl<'a> Search<'a> {
         if picture.width().min(picture.height()) < SHORTEST_SIDE {
             return Err(ReadError::NoBoard { why: "the picture is too small to hold one" });
         }
-        let mut search = Self { pyramid: Pyramid::new(picture), purpose, trace, failed: Vec::new() };
+        let mut search = Self { pyramid: Pyramid::new(picture), purpose, trace, failed: Vec::new(), tried: 0 };
         let flats = flattenings(&search.pyramid);
         let zoom = |flat: &View, pixels: f64| (pixels / f64::from(flat.width) / f64::from(flat.height)).sqrt().min(1.5);
         let mut views: Vec<View> =
@@ -68,7 +72,16 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Whether more guesses would be a waste: there have been many, or the board was seen and is in doubt.
+    fn is_spent(&self) -> bool {
+        let seen = |attempt: &&Attempt| attempt.adds_up && attempt.uprightness > CLEARLY_UPRIGHT;
+        self.tried >= MOST_TRIES || self.failed.iter().filter(seen).count() >= 3
+    }
+
     fn guesses(&mut self, view: View) -> Guesses {
+        if self.is_spent() {
+            return Guesses { view, seeds: Vec::new() };
+        }
         let flat = self.pyramid.render(&view);
         let seeds = Shapes::of(&flat).seeds();
         self.trace.picture("flat", || flat);
@@ -102,6 +115,10 @@ impl<'a> Search<'a> {
 
     fn first_sure(&mut self, guesses: &Guesses, tries: usize) -> Option<Attempt> {
         for seeds in guesses.seeds.iter().take(tries).take_while(|seeds| seeds.merit > LEAST_MERIT * guesses.merit()) {
+            if self.is_spent() {
+                break;
+            }
+            self.tried += 1;
             self.trace.note(|| {
                 format!("guess: {} stacks {:.1} px wide, merit {:.0}", seeds.all.len(), seeds.width, seeds.merit)
             });

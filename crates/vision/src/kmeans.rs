@@ -25,6 +25,12 @@ impl Points {
         }
     }
 
+    /// The same points with `extra` added to each squared distance.
+    pub fn further(&self, extra: impl Fn(usize, usize) -> f32) -> Self {
+        let squared = self.squared.iter().enumerate().map(|(at, squared)| squared + extra(at / self.count, at % self.count));
+        Self { count: self.count, squared: squared.collect() }
+    }
+
     /// The distance between two points.
     pub fn distance(&self, a: usize, b: usize) -> f32 {
         self.squared[a * self.count + b].sqrt()

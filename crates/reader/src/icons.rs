@@ -1,0 +1,56 @@
+//! Padlocks and plus signs: the marks of a tube that has to be bought before it can be used.
+
+use crate::column::Column;
+use crate::scene::UNIT;
+use crate::stats::{apart, mean, median_colour};
+
+/// How much an icon differs from the glass around it, in levels.
+const CONTRAST: f32 = 30.0;
+/// With more of the backdrop than this share busy, a mark may be the backdrop showing through.
+const CALM: f32 = 0.04;
+
+/// What is seen on the axis of a tube that holds no liquid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Icon {
+    None,
+    /// A mark that is as even as an icon, before a backdrop that could have made it.
+    Maybe,
+    Sure,
+}
+
+/// Whether the backdrop beside the tubes is free of bold detail.
+pub(crate) fn is_calm(columns: &[Column]) -> bool {
+    let busy = |column: &Column| {
+        let rows = (8..column.height as i32 - 20).step_by(3).map(|up| up as f32);
+        mean(rows.flat_map(|up| {
+            let (here, around) = (column.beside(up, up + 1.0), column.beside(up - 10.0, up + 10.0));
+            [0, 1].map(|side| f32::from(apart(here[side], around[side]) > 0.7 * CONTRAST))
+        }))
+    };
+    mean(columns.iter().map(busy)) < CALM
+}
+
+/// Looks for something narrower than the tube, on its axis and clear of both ends.
+pub(crate) fn icon_in(column: &Column, calm: bool) -> Icon {
+    let rows: Vec<f32> = ((0.25 * UNIT) as i32..(column.height - 0.4 * UNIT) as i32).map(|up| up as f32).collect();
+    let outs = [-1.0, -0.66, -0.33, 0.0, 0.33, 0.66, 1.0].map(|share| share * column.core.min(0.3 * UNIT));
+    // Each line down the tube is its own reference, so that a highlight does not count.
+    let glass = outs.map(|out| median_colour(&rows.iter().map(|&up| column.colour(out, up)).collect::<Vec<_>>()));
+    let marked = |up: f32| -> [bool; 7] {
+        let beside = column.beside(up - 2.0, up + 2.0);
+        std::array::from_fn(|line| [glass[line], beside[0], beside[1]].iter().all(|&other| apart(column.colour(outs[line], up), other) > CONTRAST))
+    };
+    let marks: Vec<[bool; 7]> = rows.iter().map(|&up| marked(up)).collect();
+    let on_axis: Vec<usize> = (0..marks.len()).filter(|&row| marks[row][3] || marks[row][..3].contains(&true) && marks[row][4..].contains(&true)).collect();
+    let span = on_axis.last().zip(on_axis.first()).map_or(0, |(last, first)| last - first + 1) as f32;
+    let evenness = mean(on_axis.iter().map(|&row| f32::from((0..3).all(|line| marks[row][line] == marks[row][6 - line]))));
+    if (on_axis.len() as f32) < 0.25 * UNIT || (on_axis.len() as f32) < 0.6 * span {
+        Icon::None
+    } else if calm {
+        Icon::Sure
+    } else if evenness > 0.6 && span < 1.3 * UNIT {
+        Icon::Maybe
+    } else {
+        Icon::None
+    }
+}

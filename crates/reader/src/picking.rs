@@ -1,0 +1,160 @@
+//! Choosing the tubes among the places that look like one.
+//!
+//! An empty tube upsets no count, so this step alone must neither miss nor invent one.
+
+use crate::matching::{Found, HEIGHT_SLACK, find};
+use crate::outline::Outline;
+use crate::scene::{Scene, UNIT};
+use crate::stats::{median, minus, quantile, vividness};
+
+/// A place that fits this well and holds some colour is a tube.
+const FILLED_FIT: f32 = 0.55;
+/// Any other place is one if it fits this well, as a share of the filled tubes' fit, and stands where a row would have
+/// its next tube...
+const FIT_IN_LINE: f32 = 0.52;
+/// ...or this well, near the others.
+const FIT_ALONE: f32 = 0.72;
+/// The same two limits for a place that is not taken, and yet makes the reading doubtful.
+const NAGGING_IN_LINE: f32 = 0.22;
+const NAGGING_ALONE: f32 = 0.5;
+/// Feet this many pixels apart in height are level.
+pub(crate) const LEVEL: i32 = 5;
+
+/// The places that were taken for tubes, in no order.
+pub(crate) struct Picked {
+    pub outline: Outline,
+    pub tubes: Vec<Found>,
+    /// The usual distance between neighbours, if any two stand side by side.
+    pub spacing: Option<f32>,
+    /// Places that may be tubes too.
+    pub unclear: Vec<Found>,
+}
+
+pub(crate) fn share_a_row(a: &Found, b: &Found) -> bool {
+    3 * (a.y.min(b.y) - a.top().max(b.top())) > a.height.min(b.height)
+}
+
+/// Whether some colour inside is neither that above the place nor that below it.
+pub(crate) fn holds_colour(scene: &Scene, place: &Found) -> bool {
+    let at = |out: f32, up: i32| {
+        let (x, y) = place.axis(up as f32);
+        scene.colour(x + out, y)
+    };
+    let ends = [at(0.0, -6), at(0.0, place.height + 6)];
+    let is_vivid = |up: &i32| [-7.0, 7.0].into_iter().all(|out| ends.iter().all(|&end| vividness(minus(at(out, *up), end)) > 35.0));
+    (4..place.height - 4).step_by(2).filter(is_vivid).count() >= 5
+}
+
+impl Picked {
+    pub fn among(scene: &Scene, outline: Outline) -> Option<Self> {
+        let places = find(&scene.edges, &outline);
+        let mut picked = Self { outline, tubes: Vec::new(), spacing: None, unclear: Vec::new() };
+        let guessed = |place: &Found| scene.seeds.row.iter().any(|stack| (stack.x - place.x as f32).abs() < UNIT / 2.0 && (place.top()..place.y).contains(&((stack.top + stack.bottom) as i32 / 2)));
+        for place in &places {
+            let is_tube = place.fit() > FILLED_FIT && picked.is_usual(place) && holds_colour(scene, place) && picked.is_free(place);
+            if is_tube && (guessed(place) || place.fit() > 0.8 && picked.is_closed(place, 0.5) && place.overshoot < 0.75) {
+                picked.tubes.push(*place);
+            }
+        }
+        let filled = picked.tubes.clone();
+        let usual = Usual::of(&filled)?;
+        picked.spacing = picked.usual_spacing();
+        let filled_spacing = picked.spacing;
+        let is_gap = |picked: &Self, place: &Found| {
+            let hemmed = picked.tubes.iter().any(|tube| {
+                let apart = (tube.x - place.x).abs();
+                share_a_row(tube, place) && apart < 2 * picked.outline.radius + 8 && filled_spacing.is_some_and(|spacing| (apart as f32) < 0.7 * spacing)
+            });
+            hemmed && (filled.len() > 3 || place.fit() < 0.9 * usual.fit)
+        };
+        let is_open = |picked: &Self, place: &Found| picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place));
+        // Each tube that is taken can put another in line.
+        while let Some(next) = places.iter().find(|place| picked.belongs(place, &usual) && is_open(&picked, place)) {
+            picked.tubes.push(*next);
+            picked.spacing = picked.usual_spacing();
+        }
+        for place in &places {
+            if picked.nags(place, &usual) && is_open(&picked, place) && picked.unclear.iter().all(|other| picked.are_apart(other, place)) {
+                picked.unclear.push(*place);
+            }
+        }
+        Some(picked)
+    }
+
+    /// Whether a tube is as tall as the outline.
+    pub fn is_usual(&self, tube: &Found) -> bool {
+        (tube.height - self.outline.height).abs() <= HEIGHT_SLACK
+    }
+
+    fn is_closed(&self, place: &Found, fit: f32) -> bool {
+        self.outline.mouth.is_empty() || place.mouth > fit
+    }
+
+    fn are_apart(&self, a: &Found, b: &Found) -> bool {
+        (a.x - b.x).abs() >= 2 * self.outline.radius - 1 || a.y - 4 <= b.top() || b.y - 4 <= a.top()
+    }
+
+    fn is_free(&self, place: &Found) -> bool {
+        self.tubes.iter().all(|tube| self.are_apart(tube, place))
+    }
+
+    fn belongs(&self, place: &Found, usual: &Usual) -> bool {
+        let (fit, ends) = (place.fit() / usual.fit, place.overshoot < usual.overshoot + 0.5);
+        if !self.is_usual(place) {
+            return fit > FIT_ALONE && self.is_closed(place, 0.6) && ends && self.is_in_line(place);
+        }
+        let in_line = fit > FIT_IN_LINE && (ends && self.is_closed(place, 0.15) || fit > 0.85) && self.is_in_line(place);
+        in_line || fit > FIT_ALONE && self.is_closed(place, 0.5) && ends && usual.could_be(place) && self.is_near(place)
+    }
+
+    fn nags(&self, place: &Found, usual: &Usual) -> bool {
+        let (fit, ends) = (place.usual_walls.min(place.foot) / usual.fit, place.overshoot < place.usual_walls.max(0.3) * 0.8 + usual.overshoot);
+        let level = self.is_in_line(&Found { height: self.outline.height, ..*place });
+        let in_line = level && (fit > NAGGING_IN_LINE && ends || place.fit() > FIT_IN_LINE * usual.fit);
+        in_line || fit > NAGGING_ALONE && self.is_closed(place, 0.25) && ends && self.is_near(place) && usual.could_be(place)
+    }
+
+    /// Whether a place is beside a tube, level with it, and about as far from it as tubes are from each other.
+    fn is_in_line(&self, place: &Found) -> bool {
+        self.tubes.iter().any(|tube| {
+            let (feet, tops, gap) = (tube.y - place.y, tube.top() - place.top(), (tube.x - place.x).abs() as f32);
+            let spaced = self.spacing.map_or(gap < 6.0 * UNIT, |spacing| gap < 1.7 * spacing);
+            let hangs_level = place.height > 2 * UNIT as i32 && tops.abs().min((feet + tops).abs() / 2) <= LEVEL;
+            spaced && (feet.abs() <= LEVEL || hangs_level)
+        })
+    }
+
+    /// Whether a place could be in a row of this board, or the next row.
+    fn is_near(&self, place: &Found) -> bool {
+        let reach = self.spacing.unwrap_or(3.0 * UNIT) * 2.6;
+        self.tubes.iter().any(|tube| ((tube.x - place.x).abs() as f32) < reach && 2 * (tube.y - place.y).abs() < 5 * self.outline.height)
+    }
+
+    fn usual_spacing(&self) -> Option<f32> {
+        let nearest = |a: &Found| self.tubes.iter().filter(|b| b.x > a.x && share_a_row(a, b)).map(|b| b.x - a.x).min();
+        let gaps: Vec<f32> = self.tubes.iter().filter_map(nearest).map(|gap| gap as f32).collect();
+        (!gaps.is_empty()).then(|| quantile(gaps, 0.15))
+    }
+}
+
+/// How the filled tubes measure up.
+struct Usual {
+    fit: f32,
+    overshoot: f32,
+    contrast: f32,
+}
+
+impl Usual {
+    fn of(filled: &[Found]) -> Option<Self> {
+        (!filled.is_empty()).then(|| Self {
+            fit: median(filled.iter().map(Found::fit)),
+            overshoot: median(filled.iter().map(|tube| tube.overshoot)).max(0.0),
+            contrast: quantile(filled.iter().map(|tube| tube.contrast), 0.2),
+        })
+    }
+
+    /// Whether a place is bold enough to be the same glass, or else has its shape exactly.
+    fn could_be(&self, place: &Found) -> bool {
+        place.contrast > 0.2 * self.contrast || place.overshoot < 0.4 * place.walls
+    }
+}
