@@ -20,6 +20,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show the board in a screenshot or photo
+    Read(commands::read::Args),
     /// Calibrate a simulated rig and watch it win a level; needs no hardware
     Demo(commands::demo::Args),
     /// Run the daemon and its web page; with --sim it needs no hardware
@@ -63,6 +65,7 @@ impl Command {
             Self::Play(args) => commands::play::run(&args, output),
             Self::Button(args) => commands::button::run(&args, output),
             Self::Replay(args) => commands::replay::run(&args, output),
+            Self::Read(args) => commands::read::run(&args, output),
             Self::Solve(args) => commands::solve::run(&args, output),
             Self::Calibrate(args) => commands::calibrate::run(&args, output),
             Self::Doctor(args) => commands::doctor::run(&args, output),

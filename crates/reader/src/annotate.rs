@@ -1,14 +1,15 @@
 //! Drawing a reading over its picture.
 
-use geometry::{Picture, Point};
+use geometry::{Picture, Point, Rect};
 use image::{Rgb, RgbImage};
 use imageproc::drawing::{draw_filled_circle_mut, draw_line_segment_mut};
 use puzzle::Cell;
 
-use crate::Reading;
+use crate::{DoubtfulCell, Reading};
 
 const OUTLINE: Rgb<u8> = Rgb([0, 255, 120]);
 const LIFTED: Rgb<u8> = Rgb([255, 200, 0]);
+const DOUBT: Rgb<u8> = Rgb([255, 0, 0]);
 const BLACK: Rgb<u8> = Rgb([0; 3]);
 const WHITE: Rgb<u8> = Rgb([255; 3]);
 
@@ -38,6 +39,19 @@ pub fn annotate(picture: &RgbImage, reading: &Reading) -> RgbImage {
                 }
             }
         }
+    }
+    canvas
+}
+
+/// [`annotate`], with a red box around each cell in doubt.
+pub fn annotate_doubts(picture: &RgbImage, reading: &Reading, doubts: &[DoubtfulCell]) -> RgbImage {
+    let mut canvas = annotate(picture, reading);
+    for doubt in doubts {
+        let Some(shape) = reading.tubes.get(doubt.tube) else { continue };
+        let Some(&slot) = shape.slots.get(doubt.level) else { continue };
+        let width = shape.outline[0].distance(shape.outline[1]);
+        let corners = Rect { min: slot, max: slot }.grown(0.36 * width).corners();
+        (0..4).for_each(|side| line(&mut canvas, corners[side], corners[(side + 1) % 4], width / 25.0, DOUBT));
     }
     canvas
 }

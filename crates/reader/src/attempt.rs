@@ -3,16 +3,16 @@
 use geometry::{Picture, Point};
 use puzzle::{Board, Cell};
 
-use crate::column::Column;
-use crate::layout::Layout;
 use crate::choice::choose;
+use crate::column::Column;
 use crate::icons::{Icon, icon_in, is_calm};
-use crate::picking::holds_colour;
+use crate::layout::Layout;
 use crate::matching::Found;
+use crate::picking::holds_colour;
 use crate::proposal::Proposal;
 use crate::reading::{Cause, Colour, DoubtfulCell, Reading, TubeShape};
 use crate::scene::{Scene, UNIT};
-use crate::stats::{apart, best, mean, median, quantile};
+use crate::stats::{apart, best, mean, median, quantile, vividness};
 use crate::trace::{Trace, draw_layout};
 
 /// A cell narrower than this in the picture, in pixels, is too small to trust.
@@ -44,8 +44,11 @@ impl Attempt {
         }
         let columns: Vec<Column> = layout.tubes.iter().map(|&tube| Column::new(scene, &layout, tube)).collect();
         let calm = is_calm(&columns);
-        let is_padlocked = |place: &Found| !holds_colour(scene, place) && icon_in(&Column::new(scene, &layout, *place), calm) != Icon::None;
-        let (padlocked, unclear): (Vec<Found>, Vec<Found>) = layout.unclear.iter().partition(|place| is_padlocked(place));
+        let is_padlocked = |place: &Found| {
+            !holds_colour(scene, place) && icon_in(&Column::new(scene, &layout, *place), calm) != Icon::None
+        };
+        let (padlocked, unclear): (Vec<Found>, Vec<Found>) =
+            layout.unclear.iter().partition(|place| is_padlocked(place));
         layout.unclear = unclear;
         let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm)).collect();
         let (proposal, capacity_is_open) = choose(&columns, &icons, layout.outline.height as f32, trace)?;
@@ -94,7 +97,10 @@ impl Attempt {
             uprightness: uprightness(&layout, &columns, &proposal),
             padlocked: (0..columns.len())
                 .filter(|&tube| proposal.padlocked[tube])
-                .map(|tube| &layout.tubes[tube]).chain(&padlocked).map(middle).collect(),
+                .map(|tube| &layout.tubes[tube])
+                .chain(&padlocked)
+                .map(middle)
+                .collect(),
             unclear: layout.unclear.iter().map(middle).collect(),
         })
     }
@@ -188,6 +194,8 @@ fn poor_picture(scene: &Scene, columns: &[Column]) -> Option<Cause> {
 fn is_dimmed(scene: &Scene, columns: &[Column], proposal: &Proposal) -> bool {
     /// No game's liveliest colour is darker than this level.
     const DARKEST_BOARD: f32 = 72.0;
+    /// Nor is it nearer to grey than this, which still tells when glare lightens a dimmed board.
+    const DRABBEST_BOARD: f32 = 42.0;
     let board = quantile(proposal.colours.iter().map(|colour| colour.iter().copied().fold(0.0, f32::max)), 0.75);
     let span = |of: &dyn Fn(&Column) -> i32| {
         columns.iter().map(of).min().unwrap_or(0)..columns.iter().map(of).max().unwrap_or(0)
@@ -197,7 +205,8 @@ fn is_dimmed(scene: &Scene, columns: &[Column], proposal: &Proposal) -> bool {
     let around = rows.flat_map(|y| {
         across.clone().step_by(2).map(move |x| scene.colour(x as f32, y as f32).into_iter().fold(0.0, f32::max))
     });
-    board < DARKEST_BOARD || board.max(brightness(columns)) < 0.6 * quantile(around, 0.995)
+    let drab = proposal.colours.iter().all(|&colour| vividness(colour) < DRABBEST_BOARD) && proposal.colours.len() > 1;
+    drab || board < DARKEST_BOARD || board.max(brightness(columns)) < 0.6 * quantile(around, 0.995)
 }
 
 fn uprightness(layout: &Layout, columns: &[Column], proposal: &Proposal) -> f32 {

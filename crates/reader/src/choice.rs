@@ -24,7 +24,9 @@ pub(crate) fn choose(columns: &[Column], icons: &[Icon], height: f32, trace: &mu
     let least_cost = combs.first()?.cost;
     let mut proposals: Vec<Proposal> = Vec::new();
     for comb in &combs {
-        if proposals.iter().any(|other| other.adds_up && !is_subdivided(other) && (other.doubts.is_empty() || comb.cost > least_cost + CLOSE_COST)) {
+        if proposals.iter().any(|other| {
+            other.adds_up && !is_subdivided(other) && (other.doubts.is_empty() || comb.cost > least_cost + CLOSE_COST)
+        }) {
             break;
         }
         trace.note(|| format!("{comb:.2?}"));
@@ -40,17 +42,32 @@ pub(crate) fn choose(columns: &[Column], icons: &[Icon], height: f32, trace: &mu
         let prior = if *capacity == 4 { 0.3 } else { 0.0 } - if never_full { 0.4 } else { 0.0 };
         let needless = if is_subdivided(proposal) { 0.2 * *capacity as f32 } else { 0.0 };
         let evidence = 0.3 * cells_in(proposal).ln_1p() + 0.3 * proposal.margin.ln() - comb.cost;
-        10.0 * (f32::from(is_sure(proposal)) + f32::from(proposal.adds_up)) - 0.05 * proposal.doubts.len() as f32 + evidence + prior - needless
+        10.0 * (f32::from(is_sure(proposal)) + f32::from(proposal.adds_up)) - 0.05 * proposal.doubts.len() as f32
+            + evidence
+            + prior
+            - needless
     };
     let mut chosen = best(&proposals, merit)?.0.clone();
     let rivals = || proposals.iter().filter(|other| other.adds_up && other.comb.cost == chosen.comb.cost);
-    let capacity_is_open = is_subdivided(&chosen) || rivals().any(|other| other.capacity > chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(&chosen));
+    let capacity_is_open = is_subdivided(&chosen)
+        || rivals()
+            .any(|other| other.capacity > chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(&chosen));
 
     // A dark finished tube and an empty one may both add up; so may all but the top layer of a small board.
     let mut doubts = Vec::new();
     for rival in rivals().filter(|other| other.capacity >= chosen.capacity && 2.0 * other.margin > chosen.margin) {
-        let differing = rival.board.tubes.iter().zip(&chosen.board.tubes).enumerate().filter(|(_, (a, b))| a.cells.len() != b.cells.len());
-        doubts.extend(differing.map(|(tube, (a, b))| DoubtfulCell { tube, level: a.cells.len().min(b.cells.len()), cause: Cause::CloseColours }));
+        let differing = rival
+            .board
+            .tubes
+            .iter()
+            .zip(&chosen.board.tubes)
+            .enumerate()
+            .filter(|(_, (a, b))| a.cells.len() != b.cells.len());
+        doubts.extend(differing.map(|(tube, (a, b))| DoubtfulCell {
+            tube,
+            level: a.cells.len().min(b.cells.len()),
+            cause: Cause::CloseColours,
+        }));
     }
     chosen.doubts.extend(doubts);
     Some((chosen, capacity_is_open))

@@ -5,7 +5,7 @@ use vision::Edge;
 use crate::layout::Layout;
 use crate::matching::Found;
 use crate::scene::{Scene, UNIT};
-use crate::stats::{Rgb, apart, best, dominant_colour, mean, median, median_colour, quantile};
+use crate::stats::{Rgb, apart, best, dominant_colour, median, median_colour, quantile};
 
 /// Samples each way in a cell's [`Sample::pattern`].
 pub(crate) const PATTERN_SIDE: usize = 17;
@@ -49,7 +49,8 @@ impl<'a> Column<'a> {
     pub fn new(scene: &'a Scene, layout: &Layout, tube: Found) -> Self {
         let outline = &layout.outline;
         // A cork or a glow can move one tube's top, but not its neighbours' too.
-        let alike = std::iter::once(&tube).chain(layout.neighbours(&tube)).filter(|other| layout.is_usual(other)).take(3);
+        let alike =
+            std::iter::once(&tube).chain(layout.neighbours(&tube)).filter(|other| layout.is_usual(other)).take(3);
         let stretch = 1.0 + median(alike.map(|other| other.height as f32 / outline.height as f32 - 1.0));
         let height = if layout.is_usual(&tube) { outline.height as f32 } else { tube.height as f32 / stretch };
         let core = (0.72 * outline.radius as f32).min(0.38 * UNIT);

@@ -38,22 +38,24 @@ struct Empty {
 }
 
 impl Empty {
-    /// Taken from the top of the tubes, which is empty in at least one. Of the looks there, the one nearest to the
-    /// backdrop is empty glass.
-    fn of(samples: &[&[Sample]]) -> Self {
-        let tops: Vec<(Rgb, Rgb)> = samples
-            .iter()
-            .filter_map(|tube| tube.last())
-            .map(|top| {
-                let nearer = best(top.beside, |&beside| -apart(top.colour, beside)).unwrap_or_default().0;
-                (top.colour, minus(top.colour, nearer))
-            })
-            .collect();
-        let (_, faintest) =
-            best(tops.iter().copied(), |top| -apart(top.1, [0.0; 3]) - 0.5 * vividness(top.1)).unwrap_or_default().0;
-        let (colours, tints): (Vec<Rgb>, Vec<Rgb>) =
-            tops.into_iter().filter(|top| apart(top.1, faintest) < 10.0).unzip();
-        Self { colour: median_colour(&colours), tint: median_colour(&tints) }
+    /// Taken from the top places of the tubes, of which at least one is empty: the look nearest to the backdrop, or to
+    /// the `headroom` above them. If even that is a vivid colour, the tubes are upside down or all full.
+    fn of(samples: &[&[Sample]], headroom: Option<Rgb>) -> Option<Self> {
+        /// Empty glass is no further than this from the backdrop, in levels, unless the headroom shows it to be.
+        const STRANGEST: f32 = 75.0;
+        let look = |top: &Sample| {
+            let (nearer, _) = best(top.beside, |&beside| -apart(top.colour, beside)).unwrap_or_default();
+            Self { colour: top.colour, tint: minus(top.colour, nearer) }
+        };
+        let tops: Vec<Self> = samples.iter().map(|tube| tube.last().map(look)).collect::<Option<_>>()?;
+        let strangeness = |top: &Self| {
+            let tinted = apart(top.tint, [0.0; 3]) + 0.5 * vividness(top.tint).min(vividness(top.colour));
+            headroom.map_or(tinted, |headroom| tinted.min(8.0 + contrast(top.colour, headroom)))
+        };
+        let (plainest, _) = best(&tops, |top| -strangeness(top)).filter(|(top, _)| strangeness(top) < STRANGEST)?;
+        let alike = tops.iter().filter(|top| contrast(top.tint, plainest.tint) < 9.0);
+        let (colours, tints): (Vec<Rgb>, Vec<Rgb>) = alike.map(|top| (top.colour, top.tint)).unzip();
+        Some(Self { colour: median_colour(&colours), tint: median_colour(&tints) })
     }
 
     fn distance(&self, sample: &Sample) -> f32 {
@@ -69,10 +71,10 @@ fn contrast(a: Rgb, b: Rgb) -> f32 {
 }
 
 impl<'a> Places<'a> {
-    pub fn of(samples: Vec<&'a [Sample]>) -> Self {
-        let empty = Empty::of(&samples);
+    pub fn of(samples: Vec<&'a [Sample]>, headroom: Option<Rgb>) -> Option<Self> {
+        let empty = Empty::of(&samples, headroom)?;
         let fullness = samples.iter().map(|tube| tube.iter().map(|sample| empty.distance(sample)).collect()).collect();
-        Self { samples, fullness }
+        Some(Self { samples, fullness })
     }
 
     /// How much a place looks like the top of some liquid: unlike empty glass, and unlike the place above it.
@@ -96,10 +98,16 @@ impl<'a> Places<'a> {
         for least in FILLED_FROM {
             let mut fills = vec![0; shut.len()];
             for tube in open() {
-                fills[tube] = (0..self.samples[tube].len()).rfind(|&level| self.topness(tube, level) > least).map_or(0, |level| level + 1);
+                fills[tube] = (0..self.samples[tube].len())
+                    .rfind(|&level| self.topness(tube, level) > least)
+                    .map_or(0, |level| level + 1);
             }
-            let faintest = open().filter(|&tube| fills[tube] > 0).map(|tube| self.topness(tube, fills[tube] - 1)).fold(60.0, f32::min);
-            let empty = open().flat_map(|tube| (fills[tube]..self.samples[tube].len()).map(move |level| self.topness(tube, level)));
+            let faintest = open()
+                .filter(|&tube| fills[tube] > 0)
+                .map(|tube| self.topness(tube, fills[tube] - 1))
+                .fold(60.0, f32::min);
+            let empty = open()
+                .flat_map(|tube| (fills[tube]..self.samples[tube].len()).map(move |level| self.topness(tube, level)));
             let margin = faintest / empty.fold(4.0, f32::max);
             if ways.iter().all(|way| way.fills != fills) {
                 ways.push(Filling { fills, margin });
@@ -167,11 +175,7 @@ pub(crate) fn rule_of(squareness: f32) -> Rule {
 }
 
 /// A ball that hovers over a tube's contents, and how clearly it is round.
-pub(crate) fn hovering_ball(
-    column: &Column,
-    comb: &Comb,
-    fill: usize,
-) -> Option<(Sample, f32)> {
+pub(crate) fn hovering_ball(column: &Column, comb: &Comb, fill: usize) -> Option<(Sample, f32)> {
     let lowest = comb.bounds[fill] + 0.7 * comb.pitch;
     let places = (lowest as i32..(column.height + 2.2 * comb.pitch) as i32)
         .flat_map(|up| (10..=16).map(move |radius| (up as f32, radius as f32)));

@@ -114,13 +114,18 @@ pub(crate) fn regardless(points: &Points, is_odd: impl Fn(usize) -> bool) -> Gro
 pub(crate) fn by_symbols(points: &Points, cells: &[&Sample], capacity: usize) -> Grouping {
     /// How much a difference of one level between symbols counts against one step of shade. Each is tried.
     const WEIGHTS: [f32; 3] = [0.15, 0.3, 0.55];
-    let is_settled = |grouping: &Grouping| grouping.doubts.is_empty() && grouping.groups.iter().all(|group| group.len() == capacity);
+    let is_settled =
+        |grouping: &Grouping| grouping.doubts.is_empty() && grouping.groups.iter().all(|group| group.len() == capacity);
     let mut plain = by_tubefuls(points, capacity);
     if is_settled(&plain) {
         return plain;
     }
-    let differences: Vec<Vec<f32>> = (0..cells.len()).map(|a| (0..a).map(|b| symbol_difference(&cells[a].pattern, &cells[b].pattern)).collect()).collect();
-    let weighted = |weight: f32| points.further(|a, b| if a == b { 0.0 } else { weight * weight * differences[a.max(b)][a.min(b)] });
+    let differences: Vec<Vec<f32>> = (0..cells.len())
+        .map(|a| (0..a).map(|b| symbol_difference(&cells[a].pattern, &cells[b].pattern)).collect())
+        .collect();
+    let weighted = |weight: f32| {
+        points.further(|a, b| if a == b { 0.0 } else { weight * weight * differences[a.max(b)][a.min(b)] })
+    };
     WEIGHTS.into_iter().map(|weight| by_tubefuls(&weighted(weight), capacity)).find(is_settled).unwrap_or_else(|| {
         let twins = plain.groups.iter().filter(|group| group.len() > capacity).flatten();
         plain.doubts.extend(twins.map(|&cell| (cell, Cause::CloseColours)));
@@ -134,7 +139,8 @@ fn symbol_difference(a: &[f32], b: &[f32]) -> f32 {
     let shifted = |shift: usize| {
         let (mut sum, mut squares) = (0.0, 0.0);
         for row in 0..INNER {
-            let (a, b) = (&a[(row + 2) * PATTERN_SIDE + 2..][..INNER], &b[(row + shift / 5) * PATTERN_SIDE + shift % 5..]);
+            let (a, b) =
+                (&a[(row + 2) * PATTERN_SIDE + 2..][..INNER], &b[(row + shift / 5) * PATTERN_SIDE + shift % 5..]);
             for difference in a.iter().zip(b).map(|(a, b)| a - b) {
                 (sum, squares) = (sum + difference, squares + difference * difference);
             }

@@ -32,19 +32,33 @@ pub(crate) fn is_calm(columns: &[Column]) -> bool {
 
 /// Looks for something narrower than the tube, on its axis and clear of both ends.
 pub(crate) fn icon_in(column: &Column, calm: bool) -> Icon {
-    let rows: Vec<f32> = ((0.25 * UNIT) as i32..(column.height - 0.4 * UNIT) as i32).map(|up| up as f32).collect();
+    let rows: Vec<f32> = ((0.25 * UNIT) as i32..(column.height - (0.4 * UNIT).min(0.2 * column.height)) as i32)
+        .map(|up| up as f32)
+        .collect();
     let outs = [-1.0, -0.66, -0.33, 0.0, 0.33, 0.66, 1.0].map(|share| share * column.core.min(0.3 * UNIT));
     // Each line down the tube is its own reference, so that a highlight does not count.
-    let glass = outs.map(|out| median_colour(&rows.iter().map(|&up| column.colour(out, up)).collect::<Vec<_>>()));
+    // An icon may fill a short tube, so the lines run on above it.
+    let line = |out: f32| {
+        (4..column.height.max(3.0 * UNIT) as i32).step_by(2).map(|up| column.colour(out, up as f32)).collect::<Vec<_>>()
+    };
+    let glass = outs.map(|out| median_colour(&line(out)));
     let marked = |up: f32| -> [bool; 7] {
         let beside = column.beside(up - 2.0, up + 2.0);
-        std::array::from_fn(|line| [glass[line], beside[0], beside[1]].iter().all(|&other| apart(column.colour(outs[line], up), other) > CONTRAST))
+        std::array::from_fn(|line| {
+            [glass[line], beside[0], beside[1]]
+                .iter()
+                .all(|&other| apart(column.colour(outs[line], up), other) > CONTRAST)
+        })
     };
     let marks: Vec<[bool; 7]> = rows.iter().map(|&up| marked(up)).collect();
-    let on_axis: Vec<usize> = (0..marks.len()).filter(|&row| marks[row][3] || marks[row][..3].contains(&true) && marks[row][4..].contains(&true)).collect();
+    let on_axis: Vec<usize> = (0..marks.len())
+        .filter(|&row| marks[row][3] || marks[row][..3].contains(&true) && marks[row][4..].contains(&true))
+        .collect();
     let span = on_axis.last().zip(on_axis.first()).map_or(0, |(last, first)| last - first + 1) as f32;
-    let evenness = mean(on_axis.iter().map(|&row| f32::from((0..3).all(|line| marks[row][line] == marks[row][6 - line]))));
-    if (on_axis.len() as f32) < 0.25 * UNIT || (on_axis.len() as f32) < 0.6 * span {
+    let evenness =
+        mean(on_axis.iter().map(|&row| f32::from((0..3).all(|line| marks[row][line] == marks[row][6 - line]))));
+    let narrow = on_axis.iter().filter(|&&row| marks[row].contains(&false)).count();
+    if narrow < 3 || (on_axis.len() as f32) < 0.22 * UNIT || (on_axis.len() as f32) < 0.6 * span {
         Icon::None
     } else if calm {
         Icon::Sure

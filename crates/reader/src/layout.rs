@@ -14,8 +14,7 @@ pub(crate) struct Layout {
     pub outline: Outline,
     /// In reading order.
     pub tubes: Vec<Found>,
-    /// The row of each tube.
-    pub rows: Vec<usize>,
+
     /// The usual distance between neighbours.
     pub spacing: f32,
     /// Places that may be tubes too.
@@ -25,21 +24,32 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn of(scene: &Scene, trace: &mut Trace) -> Option<Self> {
         let row = &scene.seeds.row;
-        let feet: Vec<(i32, i32)> = row.iter().map(|stack| ((stack.x - 0.5).round() as i32, stack.bottom as i32)).collect();
+        let feet: Vec<(i32, i32)> =
+            row.iter().map(|stack| ((stack.x - 0.5).round() as i32, stack.bottom as i32)).collect();
         let gaps = row.windows(2).map(|pair| pair[1].x - pair[0].x).filter(|&gap| gap > UNIT * 0.9);
         let widest = gaps.fold(WIDE_APART, f32::min) / 2.0;
         let tall = quantile(row.iter().map(|stack| stack.height()), 0.3) as i32;
         let first = Picked::among(scene, Outline::learn(&scene.edges, &feet, tall, widest as i32)?)?;
-        trace.note(|| format!("first outline {} x {}: {} tubes", 2 * first.outline.radius, first.outline.height, first.tubes.len()));
+        trace.note(|| {
+            format!(
+                "first outline {} x {}: {} tubes",
+                2 * first.outline.radius,
+                first.outline.height,
+                first.tubes.len()
+            )
+        });
 
         // More tubes, better aligned and some of them empty, give a cleaner outline.
         let as_tall = |height: i32| first.tubes.iter().filter(move |tube| (tube.height - height).abs() <= HEIGHT_SLACK);
         let (height, _) = best(first.tubes.iter().map(|tube| tube.height), |&height| as_tall(height).count() as f32)?;
-        let feet: Vec<(i32, i32)> = as_tall(height).map(|tube| (tube.axis(height as f32 / 2.0).0.round() as i32, tube.y)).collect();
+        let feet: Vec<(i32, i32)> =
+            as_tall(height).map(|tube| (tube.axis(height as f32 / 2.0).0.round() as i32, tube.y)).collect();
         let widest = first.spacing.unwrap_or(WIDE_APART) / 2.0;
         let outline = Outline::learn(&scene.edges, &feet, height - UNIT as i32 / 2, widest as i32)?;
         let layout = Self::in_rows(Picked::among(scene, outline)?);
-        trace.note(|| format!("outline {} x {}, spacing {}", 2 * layout.outline.radius, layout.outline.height, layout.spacing));
+        trace.note(|| {
+            format!("outline {} x {}, spacing {}", 2 * layout.outline.radius, layout.outline.height, layout.spacing)
+        });
         for (kind, places) in [("tube", &layout.tubes), ("unclear", &layout.unclear)] {
             places.iter().for_each(|place| trace.note(|| format!("{kind} {place:.2?}")));
         }
@@ -56,8 +66,7 @@ impl Layout {
             }
         }
         rows.iter_mut().for_each(|row| row.sort_by_key(|tube| tube.x));
-        let numbers = rows.iter().enumerate().flat_map(|(number, row)| row.iter().map(move |_| number)).collect();
-        Self { outline, tubes: rows.concat(), rows: numbers, spacing: spacing.unwrap_or(WIDE_APART), unclear }
+        Self { outline, tubes: rows.concat(), spacing: spacing.unwrap_or(WIDE_APART), unclear }
     }
 
     /// Whether a tube is as tall as the outline.
@@ -67,7 +76,8 @@ impl Layout {
 
     /// The other tubes of a tube's row, nearest first.
     pub fn neighbours(&self, tube: &Found) -> Vec<&Found> {
-        let mut others: Vec<&Found> = self.tubes.iter().filter(|other| other.x != tube.x && share_a_row(other, tube)).collect();
+        let mut others: Vec<&Found> =
+            self.tubes.iter().filter(|other| other.x != tube.x && share_a_row(other, tube)).collect();
         others.sort_by_key(|other| (other.x - tube.x).abs());
         others
     }
@@ -77,7 +87,9 @@ impl Layout {
         let rise = |(index, tube): (usize, &Found)| {
             let nearest = || self.neighbours(tube).into_iter().take(2);
             // A short tube may hang level with the others' mouths or middles.
-            let over = |other: &Found| if other.height > tube.height + HEIGHT_SLACK { other.top() - tube.top() } else { other.y - tube.y };
+            let over = |other: &Found| {
+                if other.height > tube.height + HEIGHT_SLACK { other.top() - tube.top() } else { other.y - tube.y }
+            };
             let rises: Vec<i32> = nearest().map(over).collect();
             (*rises.iter().min()? >= LEVEL).then(|| (index, rises.iter().sum::<i32>() / rises.len() as i32))
         };

@@ -89,20 +89,29 @@ pub(crate) fn combs(columns: &[Column], height: f32) -> Vec<Comb> {
     let tallest = columns.iter().map(|column| column.height).fold(0.0, f32::max);
     let marks = Marks::new(columns, height);
     let mut all = Vec::new();
-    for pitch in (0..).map(|step| PITCHES[0] * UNIT * 1.02_f32.powi(step)).take_while(|&pitch| pitch < (PITCHES[1] * UNIT).min(height / 2.5)) {
+    for pitch in (0..)
+        .map(|step| PITCHES[0] * UNIT * 1.02_f32.powi(step))
+        .take_while(|&pitch| pitch < (PITCHES[1] * UNIT).min(height / 2.5))
+    {
         let rhythm = marks.rhythm(pitch);
         for first in (BOTTOM_CELLS[0] * pitch) as usize..=(BOTTOM_CELLS[1] * pitch) as usize {
             let first = first as f32;
             let mut bounds = vec![(first - pitch).max(1.0)];
-            bounds.extend((0..).map(|level| first + level as f32 * pitch).take_while(|&bound| bound < tallest + 2.0 * pitch));
+            bounds.extend(
+                (0..).map(|level| first + level as f32 * pitch).take_while(|&bound| bound < tallest + 2.0 * pitch),
+            );
             let explained = |gap: f32| {
                 let inset = gap * pitch / 2.0;
                 let bottom = sums.explained(0.0, first - inset).max(sums.explained(bounds[0] + inset, first - inset));
-                bottom + bounds[1..].windows(2).map(|pair| sums.explained(pair[0] + inset, pair[1] - inset)).sum::<f32>()
+                bottom
+                    + bounds[1..].windows(2).map(|pair| sums.explained(pair[0] + inset, pair[1] - inset)).sum::<f32>()
             };
             let unexplained = 1.0 - GAPS.map(explained).into_iter().fold(0.0, f32::max);
             let odd_bottom = ((first - 2.0) / pitch - 1.0).abs();
-            let cost = (unexplained.max(0.0) + UNEXPLAINABLE).ln() + LEVEL_COST * height / pitch + ODD_BOTTOM_COST * odd_bottom - RHYTHM_WORTH * rhythm;
+            let cost = (unexplained.max(0.0) + UNEXPLAINABLE).ln()
+                + LEVEL_COST * height / pitch
+                + ODD_BOTTOM_COST * odd_bottom
+                - RHYTHM_WORTH * rhythm;
             all.push(Comb { pitch, bounds, rhythm, cost });
         }
     }
@@ -136,7 +145,10 @@ impl Marks {
         /// The gradient, in levels a pixel, at which a mark counts in full.
         const BOLD: f32 = 12.0;
         let at = |out: f32, up: f32| {
-            let edges = columns.iter().filter(|column| up < column.height - 5.0).map(|column| column.edge(out * column.core, up));
+            let edges = columns
+                .iter()
+                .filter(|column| up < column.height - 5.0)
+                .map(|column| column.edge(out * column.core, up));
             edges.fold([0.0; 2], |sum, edge| {
                 let weight = (edge.strength / BOLD).min(1.0) / columns.len() as f32;
                 [sum[0] + weight * edge.upright, sum[1] + weight * edge.slant]
@@ -154,7 +166,12 @@ impl Marks {
     /// The correlation of the marks with themselves, one pitch on.
     fn rhythm(&self, pitch: f32) -> f32 {
         let product = |lag: usize| -> f32 {
-            self.rows.iter().zip(self.rows.iter().skip(lag)).flat_map(|(a, b)| a.iter().zip(b)).map(|(a, b)| a * b).sum()
+            self.rows
+                .iter()
+                .zip(self.rows.iter().skip(lag))
+                .flat_map(|(a, b)| a.iter().zip(b))
+                .map(|(a, b)| a * b)
+                .sum()
         };
         product(pitch.round() as usize) / (product(0) + 0.02 * self.rows.len() as f32)
     }

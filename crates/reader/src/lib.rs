@@ -28,11 +28,10 @@ mod trace;
 
 use image::RgbImage;
 
-pub use annotate::annotate;
+pub use annotate::{annotate, annotate_doubts};
 pub use reading::{Cause, Colour, DoubtfulCell, ReadError, Reading, TubeShape};
 use search::{Purpose, Search};
 pub use trace::Trace;
-pub use vision::name_colours as colour_names;
 
 /// Reads a screenshot, a photo or a still from the rig. A board that is already sorted counts as a win screen.
 pub fn read(picture: &RgbImage) -> Result<Reading, ReadError> {

@@ -50,7 +50,11 @@ impl Lit {
 /// The cells' colours under even light, and the glare that was taken from each. Each cell has about `mates` others of
 /// its colour, and the lighting chosen is the one that brings them closest.
 pub(crate) fn even_shades(cells: &[&Sample], places: &Places, mates: usize) -> (Vec<Shade>, Vec<f32>) {
-    let backdrop: Vec<((f32, f32), f32)> = places.samples.iter().copied().flatten()
+    let backdrop: Vec<((f32, f32), f32)> = places
+        .samples
+        .iter()
+        .copied()
+        .flatten()
         .flat_map(|sample| {
             [0, 1].map(|side| {
                 ((sample.at.0 + (side as f32 - 0.5) * 1.3 * UNIT, sample.at.1), mean(linear(sample.beside[side])))

@@ -68,7 +68,8 @@ impl Found {
         if x < 1 || y < 1 || x + 1 >= field.width as i32 || y + 1 >= field.height as i32 {
             return 0.0;
         }
-        let (at, across) = (y as usize * field.width + x as usize, if mark.edge.upright > 0.0 { 1 } else { field.width });
+        let (at, across) =
+            (y as usize * field.width + x as usize, if mark.edge.upright > 0.0 { 1 } else { field.width });
         let fit = |at: usize| field.upright[at] * mark.edge.upright + field.slant[at] * mark.edge.slant * side as f32;
         fit(at).max(fit(at - across)).max(fit(at + across))
     }
@@ -91,7 +92,8 @@ impl Found {
 
 /// The places that look like a tube, best first. They may overlap.
 pub(crate) fn find(field: &EdgeField, outline: &Outline) -> Vec<Found> {
-    let mut found: Vec<Found> = lower_parts(field, outline).into_iter().map(|(x, y)| measure(field, outline, x, y)).collect();
+    let mut found: Vec<Found> =
+        lower_parts(field, outline).into_iter().map(|(x, y)| measure(field, outline, x, y)).collect();
     found.sort_by(|a, b| (b.walls + b.foot + b.mouth).total_cmp(&(a.walls + a.foot + a.mouth)));
     found
 }
@@ -123,9 +125,12 @@ fn lower_parts(field: &EdgeField, outline: &Outline) -> Vec<(i32, i32)> {
                 }
             }
             let share = 1.0 / marks.len().max(1) as f32;
-            fits.iter_mut().zip(&part).for_each(|(fit, sum)| *fit = if sum * share < *fit { sum * share } else { *fit });
+            fits.iter_mut()
+                .zip(&part)
+                .for_each(|(fit, sum)| *fit = if sum * share < *fit { sum * share } else { *fit });
         }
-        let crests = fits.windows(3).enumerate().filter(|(_, fit)| fit[1] > LEAST_FIT && fit[1] >= fit[0] && fit[1] > fit[2]);
+        let crests =
+            fits.windows(3).enumerate().filter(|(_, fit)| fit[1] > LEAST_FIT && fit[1] >= fit[0] && fit[1] > fit[2]);
         hopeful.extend(crests.map(|(x, fit)| (fit[1], x as i32 + 1, y)));
     }
     hopeful.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
@@ -151,8 +156,11 @@ pub(crate) fn measure(field: &EdgeField, outline: &Outline, x: i32, y: i32) -> F
         side(-1) + side(1)
     };
     let mut tube = Found { x, y, height: usual, ..Found::default() };
-    let poses = [0, -1, 1].into_iter().flat_map(|shift| [0.0, -2.0, 2.0, -4.0, 4.0].map(|drift| Found { x: x + shift, lean: drift / usual as f32, ..tube }));
-    let along_walls = |pose: &Found| mean(outline.wall.iter().step_by(8).map(|mark| crest(pose, mark))) * (1.0 - pose.lean.abs());
+    let poses = [0, -1, 1].into_iter().flat_map(|shift| {
+        [0.0, -2.0, 2.0, -4.0, 4.0].map(|drift| Found { x: x + shift, lean: drift / usual as f32, ..tube })
+    });
+    let along_walls =
+        |pose: &Found| mean(outline.wall.iter().step_by(8).map(|mark| crest(pose, mark))) * (1.0 - pose.lean.abs());
     tube = best(poses, along_walls).map_or(tube, |(pose, _)| pose);
     let along_foot = |pose: &Found| mean(foot_marks(outline).step_by(2).map(|mark| crest(pose, &mark)));
     tube = best([0, -1, 1].map(|shift| Found { y: y + shift, ..tube }), along_foot).map_or(tube, |(pose, _)| pose);
@@ -164,14 +172,16 @@ pub(crate) fn measure(field: &EdgeField, outline: &Outline, x: i32, y: i32) -> F
     let corners = if corner.clone().count() >= 3 { tube.fit_of(field, corner) + 0.2 } else { 1.0 };
     tube.foot = tube.fit_of(field, foot_marks(outline)).min(corners);
     tube.mouth = tube.mouth_fit(field, outline, tube.height);
-    let straight = |up: i32| Mark { out: outline.radius, up, edge: vision::Edge { upright: 1.0, ..Default::default() } };
+    let straight =
+        |up: i32| Mark { out: outline.radius, up, edge: vision::Edge { upright: 1.0, ..Default::default() } };
     let beyond = |rows: Range<i32>| {
         let side = |side: i32| mean(rows.clone().step_by(2).map(|up| tube.probe(field, straight(up), side)));
         side(-1).max(side(1))
     };
     tube.overshoot = beyond(-20..-4).max(beyond(tube.height + 4..tube.height + 20));
     let marks = (0..tube.height).step_by(3).filter_map(|up| outline.wall_at(up, tube.height));
-    let strengths = marks.flat_map(|mark| [-1, 1].map(|side| tube.pixel(mark, side))).map(|(x, y)| field.at(x, y).strength);
+    let strengths =
+        marks.flat_map(|mark| [-1, 1].map(|side| tube.pixel(mark, side))).map(|(x, y)| field.at(x, y).strength);
     tube.contrast = quantile(strengths, 0.25);
     tube
 }
@@ -199,11 +209,13 @@ fn height_of(tube: &Found, field: &EdgeField, outline: &Outline) -> i32 {
         2.0 * walls + 10.0 * tube.mouth_fit(field, outline, height)
     };
     let body = |height: i32| below[((height - neck).max(0) as usize).min(below.len() - 1)];
-    let shaped: f32 = outline.wall.iter().filter(|mark| mark.up < usual - neck).step_by(2).map(|&mark| 2.0 * row(mark)).sum();
+    let shaped: f32 =
+        outline.wall.iter().filter(|mark| mark.up < usual - neck).step_by(2).map(|&mark| 2.0 * row(mark)).sum();
     let merit = |&height: &i32| match (height - usual).abs() {
         off if off <= HEIGHT_SLACK => shaped.max(body(usual)) + top(height) + USUAL_HEIGHT_BONUS - 0.15 * off as f32,
         _ => body(height) + top(height),
     };
-    let unusual = ((longest.0 - 8).max(LOWER_PART)..longest.0 + neck).filter(|height| (height - usual).abs() > HEIGHT_SLACK);
+    let unusual =
+        ((longest.0 - 8).max(LOWER_PART)..longest.0 + neck).filter(|height| (height - usual).abs() > HEIGHT_SLACK);
     best((usual - HEIGHT_SLACK..=usual + HEIGHT_SLACK).chain(unusual), merit).map_or(usual, |(height, _)| height)
 }

@@ -2,7 +2,7 @@
 //!
 //! An empty tube upsets no count, so this step alone must neither miss nor invent one.
 
-use crate::matching::{Found, HEIGHT_SLACK, find};
+use crate::matching::{Found, HEIGHT_SLACK, find, measure};
 use crate::outline::Outline;
 use crate::scene::{Scene, UNIT};
 use crate::stats::{median, minus, quantile, vividness};
@@ -15,7 +15,7 @@ const FIT_IN_LINE: f32 = 0.52;
 /// ...or this well, near the others.
 const FIT_ALONE: f32 = 0.72;
 /// The same two limits for a place that is not taken, and yet makes the reading doubtful.
-const NAGGING_IN_LINE: f32 = 0.22;
+const NAGGING_IN_LINE: f32 = 0.17;
 const NAGGING_ALONE: f32 = 0.5;
 /// Feet this many pixels apart in height are level.
 pub(crate) const LEVEL: i32 = 5;
@@ -41,18 +41,29 @@ pub(crate) fn holds_colour(scene: &Scene, place: &Found) -> bool {
         scene.colour(x + out, y)
     };
     let ends = [at(0.0, -6), at(0.0, place.height + 6)];
-    let is_vivid = |up: &i32| [-7.0, 7.0].into_iter().all(|out| ends.iter().all(|&end| vividness(minus(at(out, *up), end)) > 35.0));
+    let is_vivid = |up: &i32| {
+        [-7.0, 7.0].into_iter().all(|out| ends.iter().all(|&end| vividness(minus(at(out, *up), end)) > 35.0))
+    };
     (4..place.height - 4).step_by(2).filter(is_vivid).count() >= 5
 }
 
 impl Picked {
     pub fn among(scene: &Scene, outline: Outline) -> Option<Self> {
-        let places = find(&scene.edges, &outline);
+        let mut places = find(&scene.edges, &outline);
         let mut picked = Self { outline, tubes: Vec::new(), spacing: None, unclear: Vec::new() };
-        let guessed = |place: &Found| scene.seeds.row.iter().any(|stack| (stack.x - place.x as f32).abs() < UNIT / 2.0 && (place.top()..place.y).contains(&((stack.top + stack.bottom) as i32 / 2)));
+        let guessed = |place: &Found| {
+            scene.seeds.row.iter().any(|stack| {
+                (stack.x - place.x as f32).abs() < UNIT / 2.0
+                    && (place.top()..place.y).contains(&((stack.top + stack.bottom) as i32 / 2))
+            })
+        };
         for place in &places {
-            let is_tube = place.fit() > FILLED_FIT && picked.is_usual(place) && holds_colour(scene, place) && picked.is_free(place);
-            if is_tube && (guessed(place) || place.fit() > 0.8 && picked.is_closed(place, 0.5) && place.overshoot < 0.75) {
+            let clear = place.fit() > 0.8 && picked.is_closed(place, 0.5) && place.overshoot < 0.75;
+            let likely = match picked.is_usual(place) {
+                true => clear || place.fit() > FILLED_FIT && guessed(place),
+                false => clear && place.height > 2 * UNIT as i32 && guessed(place),
+            };
+            if likely && holds_colour(scene, place) && picked.is_free(place) {
                 picked.tubes.push(*place);
             }
         }
@@ -63,18 +74,26 @@ impl Picked {
         let is_gap = |picked: &Self, place: &Found| {
             let hemmed = picked.tubes.iter().any(|tube| {
                 let apart = (tube.x - place.x).abs();
-                share_a_row(tube, place) && apart < 2 * picked.outline.radius + 8 && filled_spacing.is_some_and(|spacing| (apart as f32) < 0.7 * spacing)
+                share_a_row(tube, place)
+                    && apart < 2 * picked.outline.radius + 8
+                    && filled_spacing.is_some_and(|spacing| (apart as f32) < 0.7 * spacing)
             });
             hemmed && (filled.len() > 3 || place.fit() < 0.9 * usual.fit)
         };
-        let is_open = |picked: &Self, place: &Found| picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place));
+        let is_open = |picked: &Self, place: &Found| {
+            picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place))
+        };
         // Each tube that is taken can put another in line.
         while let Some(next) = places.iter().find(|place| picked.belongs(place, &usual) && is_open(&picked, place)) {
             picked.tubes.push(*next);
             picked.spacing = picked.usual_spacing();
         }
+        places.extend(picked.next_in_rows().map(|(x, y)| measure(&scene.edges, &picked.outline, x, y)));
         for place in &places {
-            if picked.nags(place, &usual) && is_open(&picked, place) && picked.unclear.iter().all(|other| picked.are_apart(other, place)) {
+            if picked.nags(place, &usual)
+                && is_open(&picked, place)
+                && picked.unclear.iter().all(|other| picked.are_apart(other, place))
+            {
                 picked.unclear.push(*place);
             }
         }
@@ -84,6 +103,15 @@ impl Picked {
     /// Whether a tube is as tall as the outline.
     pub fn is_usual(&self, tube: &Found) -> bool {
         (tube.height - self.outline.height).abs() <= HEIGHT_SLACK
+    }
+
+    /// Where the tubes' neighbours would stand. A tube too faint to be found may still show when looked for there.
+    fn next_in_rows(&self) -> impl Iterator<Item = (i32, i32)> {
+        let steps = self.spacing.into_iter().flat_map(|spacing| [-spacing as i32, spacing as i32]);
+        steps
+            .flat_map(|step| self.tubes.iter().map(move |tube| Found { x: tube.x + step, ..*tube }))
+            .filter(|place| self.is_free(place))
+            .map(|place| (place.x, place.y))
     }
 
     fn is_closed(&self, place: &Found, fit: f32) -> bool {
@@ -103,15 +131,24 @@ impl Picked {
         if !self.is_usual(place) {
             return fit > FIT_ALONE && self.is_closed(place, 0.6) && ends && self.is_in_line(place);
         }
-        let in_line = fit > FIT_IN_LINE && (ends && self.is_closed(place, 0.15) || fit > 0.85) && self.is_in_line(place);
+        let in_line =
+            fit > FIT_IN_LINE && (ends && self.is_closed(place, 0.15) || fit > 0.85) && self.is_in_line(place);
         in_line || fit > FIT_ALONE && self.is_closed(place, 0.5) && ends && usual.could_be(place) && self.is_near(place)
     }
 
     fn nags(&self, place: &Found, usual: &Usual) -> bool {
-        let (fit, ends) = (place.usual_walls.min(place.foot) / usual.fit, place.overshoot < place.usual_walls.max(0.3) * 0.8 + usual.overshoot);
+        let (fit, ends) = (
+            place.usual_walls.min(place.foot) / usual.fit,
+            place.overshoot < place.usual_walls.max(0.3) * 0.8 + usual.overshoot,
+        );
         let level = self.is_in_line(&Found { height: self.outline.height, ..*place });
         let in_line = level && (fit > NAGGING_IN_LINE && ends || place.fit() > FIT_IN_LINE * usual.fit);
-        in_line || fit > NAGGING_ALONE && self.is_closed(place, 0.25) && ends && self.is_near(place) && usual.could_be(place)
+        in_line
+            || fit > NAGGING_ALONE
+                && self.is_closed(place, 0.25)
+                && ends
+                && self.is_near(place)
+                && usual.could_be(place)
     }
 
     /// Whether a place is beside a tube, level with it, and about as far from it as tubes are from each other.
@@ -127,7 +164,9 @@ impl Picked {
     /// Whether a place could be in a row of this board, or the next row.
     fn is_near(&self, place: &Found) -> bool {
         let reach = self.spacing.unwrap_or(3.0 * UNIT) * 2.6;
-        self.tubes.iter().any(|tube| ((tube.x - place.x).abs() as f32) < reach && 2 * (tube.y - place.y).abs() < 5 * self.outline.height)
+        self.tubes.iter().any(|tube| {
+            ((tube.x - place.x).abs() as f32) < reach && 2 * (tube.y - place.y).abs() < 5 * self.outline.height
+        })
     }
 
     fn usual_spacing(&self) -> Option<f32> {

@@ -87,20 +87,39 @@ impl<'a> Cut<'a> {
                 let extra = ((self.columns[tube].height - self.height) / self.comb.pitch).round() as isize;
                 &self.samples[tube][..capacity.saturating_add_signed(extra).max(1).min(self.samples[tube].len())]
             };
-            let places = Places::of((0..self.columns.len()).map(own).collect());
-            if places.samples.iter().any(|tube| tube.is_empty()) {
+            let samples: Vec<&[Sample]> = (0..self.columns.len()).map(own).collect();
+            let headroom = self.columns.iter().zip(&samples).filter_map(|(column, own)| {
+                let (low, high) = (self.comb.bounds[own.len()] + 3.0, column.height - 4.0);
+                (high >= low + 2.0).then(|| column.inside(low, high.min(low + 8.0)))
+            });
+            let headroom: Vec<Rgb> = headroom.collect();
+            let Some(places) = Places::of(samples, (!headroom.is_empty()).then(|| median_colour(&headroom))) else {
                 continue;
-            }
-            let floating: Vec<bool> = (0..self.columns.len()).map(|tube| self.icons[tube] != Icon::None && places.floats(tube)).collect();
+            };
+            let floating: Vec<bool> =
+                (0..self.columns.len()).map(|tube| self.icons[tube] != Icon::None && places.floats(tube)).collect();
             trace.note(|| format!("capacity {capacity}: fullness {:.0?}", places.fullness));
             for filling in places.fillings(&floating) {
-                let padlocked: Vec<bool> = filling.fills.iter().zip(self.icons).map(|(&fill, &icon)| fill == 0 && icon == Icon::Sure).collect();
+                let padlocked: Vec<bool> = filling
+                    .fills
+                    .iter()
+                    .zip(self.icons)
+                    .map(|(&fill, &icon)| fill == 0 && icon == Icon::Sure)
+                    .collect();
                 for mask in places.masks(&filling.fills) {
-                    let premise = Premise { capacity, places: &places, padlocked: &padlocked, mask: &mask, margin: filling.margin };
+                    let premise = Premise {
+                        capacity,
+                        places: &places,
+                        padlocked: &padlocked,
+                        mask: &mask,
+                        margin: filling.margin,
+                    };
                     let Some(proposal) = self.propose(&premise, trace) else { continue };
                     let Proposal { adds_up, board, doubts, .. } = &proposal;
                     let hidden = mask.iter().flatten().filter(|hidden| **hidden).count();
-                    trace.note(|| format!("{filling:.1?}, {hidden} hidden, {:?}: adds up {adds_up}, {doubts:?}", board.rule));
+                    trace.note(|| {
+                        format!("{filling:.1?}, {hidden} hidden, {:?}: adds up {adds_up}, {doubts:?}", board.rule)
+                    });
                     proposals.push(proposal);
                 }
             }
@@ -110,17 +129,20 @@ impl<'a> Cut<'a> {
 
     fn propose(&self, premise: &Premise, trace: &mut Trace) -> Option<Proposal> {
         let Premise { capacity, mask, .. } = *premise;
-        let filled = || mask.iter().enumerate().flat_map(|(tube, cells)| (0..cells.len()).map(move |level| (tube, level)));
+        let filled =
+            || mask.iter().enumerate().flat_map(|(tube, cells)| (0..cells.len()).map(move |level| (tube, level)));
         let (hidden, mut seen): (Vec<_>, Vec<_>) = filled().partition(|&(tube, level)| mask[tube][level]);
         let total = seen.len() + hidden.len();
-        let room: usize = premise.capacities().zip(premise.padlocked).filter(|(_, locked)| !**locked).map(|(own, _)| own).sum();
+        let room: usize =
+            premise.capacities().zip(premise.padlocked).filter(|(_, locked)| !**locked).map(|(own, _)| own).sum();
         if seen.len() < 2 || total > MOST_CELLS || total == room || self.spills_over(premise) {
             return None;
         }
         let sample = |&(tube, level): &(usize, usize)| &self.samples[tube][level];
         let rule = rule_of(squareness(self.columns, premise.places, self.comb, &seen));
         let mut samples: Vec<&Sample> = seen.iter().map(sample).collect();
-        let hovering = (rule == Rule::Ball && (total + 1).is_multiple_of(capacity)).then(|| self.hovering(premise)).flatten();
+        let hovering =
+            (rule == Rule::Ball && (total + 1).is_multiple_of(capacity)).then(|| self.hovering(premise)).flatten();
         if let Some((tube, ball)) = &hovering {
             seen.push((*tube, mask[*tube].len()));
             samples.push(ball);
@@ -128,7 +150,8 @@ impl<'a> Cut<'a> {
         let hovering = hovering.as_ref().map(|(tube, _)| *tube);
 
         let board_of = |groups: &[Vec<usize>]| {
-            let all_hidden = |(cells, capacity): (&Vec<bool>, usize)| Tube { capacity, cells: vec![Cell::Hidden; cells.len()] };
+            let all_hidden =
+                |(cells, capacity): (&Vec<bool>, usize)| Tube { capacity, cells: vec![Cell::Hidden; cells.len()] };
             let mut tubes: Vec<Tube> = mask.iter().zip(premise.capacities()).map(all_hidden).collect();
             hovering.into_iter().for_each(|tube| tubes[tube].cells.push(Cell::Hidden));
             for (number, group) in groups.iter().enumerate() {
@@ -144,7 +167,8 @@ impl<'a> Cut<'a> {
             let cause = if glare.get(cell).is_some_and(|&glare| glare > TELLING_GLARE) { Cause::Glare } else { cause };
             DoubtfulCell { tube: seen[cell].0, level: seen[cell].1, cause }
         };
-        let colour = |group: &Vec<usize>| mean_colour(&group.iter().map(|&cell| samples[cell].colour).collect::<Vec<_>>());
+        let colour =
+            |group: &Vec<usize>| mean_colour(&group.iter().map(|&cell| samples[cell].colour).collect::<Vec<_>>());
         Some(Proposal {
             board: board_of(&grouping.groups),
             colours: grouping.groups.iter().map(colour).collect(),
@@ -158,21 +182,22 @@ impl<'a> Cut<'a> {
         })
     }
 
-    /// Whether liquid stands above the supposed capacity, rather than corks or necks, which all look alike.
+    /// Whether one of the board's colours stands above the supposed capacity.
     fn spills_over(&self, premise: &Premise) -> bool {
-        let above: Vec<Rgb> = premise.capacities().zip(&self.samples).filter_map(|(own, tube)| Some(tube.get(own)?.colour)).collect();
-        let mut looks: Vec<Rgb> = Vec::new();
-        for colour in above {
-            if looks.iter().all(|&look| crate::stats::vividness(crate::stats::minus(look, colour)) > 50.0) {
-                looks.push(colour);
-            }
-        }
-        looks.len() > 3
+        let cells =
+            premise.mask.iter().enumerate().flat_map(|(tube, cells)| (0..cells.len()).map(move |level| (tube, level)));
+        let bold = cells.filter(|&(tube, level)| premise.places.fullness[tube][level] > 45.0);
+        let colours: Vec<Rgb> = bold.map(|(tube, level)| self.samples[tube][level].colour).collect();
+        let full = premise.capacities().enumerate().filter(|&(tube, own)| premise.mask[tube].len() == own);
+        let mut above = full.filter_map(|(tube, own)| self.samples[tube].get(own));
+        above.any(|place| place.unevenness < 10.0 && colours.iter().any(|&colour| apart(colour, place.colour) < 9.0))
     }
 
     fn hovering(&self, premise: &Premise) -> Option<(usize, Sample)> {
-        let open = premise.capacities().zip(premise.mask).enumerate().filter(|(_, (capacity, cells))| cells.len() < *capacity);
-        let balls = open.filter_map(|(tube, (_, cells))| Some((tube, hovering_ball(&self.columns[tube], self.comb, cells.len())?)));
+        let open =
+            premise.capacities().zip(premise.mask).enumerate().filter(|(_, (capacity, cells))| cells.len() < *capacity);
+        let balls = open
+            .filter_map(|(tube, (_, cells))| Some((tube, hovering_ball(&self.columns[tube], self.comb, cells.len())?)));
         best(balls, |(_, (_, roundness))| *roundness).map(|((tube, (ball, _)), _)| (tube, ball))
     }
 
@@ -192,7 +217,11 @@ impl<'a> Cut<'a> {
                 let like_mask = !hidden.is_empty() && apart(sample.colour, mask_colour) < 7.0;
                 let is_odd = match cells.get(level) {
                     Some(true) => apart(sample.colour, mask_colour) > 70.0 || sample.ink < 0.3 * mask_ink,
-                    Some(false) => sample.unevenness > uneven && sample.ink < 20.0 || fullness < 5.0 || like_mask && sample.ink > 0.1 * mask_ink,
+                    Some(false) => {
+                        sample.unevenness > uneven && sample.ink < 20.0
+                            || fullness < 5.0
+                            || like_mask && sample.ink > 0.1 * mask_ink
+                    }
                     None => fullness > 45.0 && hovering != Some(tube),
                 };
                 if is_odd {
@@ -205,7 +234,13 @@ impl<'a> Cut<'a> {
 }
 
 /// The colours of the cells in sight, whether their counts work out, and the glare on each.
-fn group(premise: &Premise, seen: &[&Sample], hidden: &[&Sample], board_of: &dyn Fn(&[Vec<usize>]) -> Board, trace: &mut Trace) -> (Grouping, bool, Vec<f32>) {
+fn group(
+    premise: &Premise,
+    seen: &[&Sample],
+    hidden: &[&Sample],
+    board_of: &dyn Fn(&[Vec<usize>]) -> Board,
+    trace: &mut Trace,
+) -> (Grouping, bool, Vec<f32>) {
     let (capacity, total) = (premise.capacity, seen.len() + hidden.len());
     let capacities: Vec<usize> = premise.capacities().collect();
     let largest = capacities.iter().copied().max().unwrap_or(capacity);
@@ -217,11 +252,18 @@ fn group(premise: &Premise, seen: &[&Sample], hidden: &[&Sample], board_of: &dyn
         let shades: Vec<_> = seen.iter().map(|cell| plain_shade(cell.colour)).collect();
         return (regardless(&Points::new(&shades), odd_size), false, Vec::new());
     }
-    let (shades, glare) = even_shades(&[seen, hidden].concat(), premise.places, if hidden.is_empty() { capacity - 1 } else { 1 });
+    let (shades, glare) =
+        even_shades(&[seen, hidden].concat(), premise.places, if hidden.is_empty() { capacity - 1 } else { 1 });
     let points = Points::new(&shades[..seen.len()]);
-    trace.note(|| format!("merges, last first: {:.1?}", points.merges().iter().rev().map(|merge| merge.distance).collect::<Vec<_>>()));
+    trace.note(|| {
+        format!(
+            "merges, last first: {:.1?}",
+            points.merges().iter().rev().map(|merge| merge.distance).collect::<Vec<_>>()
+        )
+    });
     let symbols = median(seen.iter().map(|sample| sample.ink)) > SYMBOL_INK;
-    let by_counts = (whole && hidden.is_empty()).then(|| if symbols { by_symbols(&points, seen, capacity) } else { by_tubefuls(&points, capacity) });
+    let by_counts = (whole && hidden.is_empty())
+        .then(|| if symbols { by_symbols(&points, seen, capacity) } else { by_tubefuls(&points, capacity) });
     let grouping = match by_counts {
         Some(grouping) if grouping.doubts.is_empty() => Some(grouping),
         Some(grouping) if !mixed => grouping.doubts.iter().all(|doubt| doubt.1 != Cause::Count).then_some(grouping),

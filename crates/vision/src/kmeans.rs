@@ -27,7 +27,8 @@ impl Points {
 
     /// The same points with `extra` added to each squared distance.
     pub fn further(&self, extra: impl Fn(usize, usize) -> f32) -> Self {
-        let squared = self.squared.iter().enumerate().map(|(at, squared)| squared + extra(at / self.count, at % self.count));
+        let squared =
+            self.squared.iter().enumerate().map(|(at, squared)| squared + extra(at / self.count, at % self.count));
         Self { count: self.count, squared: squared.collect() }
     }
 

@@ -70,7 +70,8 @@ fn votes(lines: &[Line], [across, along]: [f64; 2]) -> Vec<Vote> {
         slope: line.slope,
         lever: (line.slope * (line.along - along / 2.0) - (line.across - across / 2.0)) / side,
         slack: 0.006 + 0.35 / line.length,
-        weight: line.length.min(LONGEST_SAY * side) * line.contrast,
+        // Curves fall into many short lines, which must not outvote a few long ones.
+        weight: line.length.min(LONGEST_SAY * side).powf(1.6) * line.contrast,
     };
     let mut votes: Vec<Vote> = lines.iter().filter(|line| line.slope.abs() < 0.9).map(vote).collect();
     votes.sort_by(|a, b| b.weight.total_cmp(&a.weight));

@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod link;
 pub mod manpage;
 pub mod play;
+pub mod read;
 pub mod replay;
 pub mod serve;
 pub mod snapshot;

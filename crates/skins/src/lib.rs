@@ -1,0 +1,95 @@
+//! Made-up tube games, drawn and photographed from a seed, to test the reader on.
+//!
+//! A seed fixes the level, the look and the camera. Their fields are public, so a test can change one and keep the rest.
+
+mod backdrop;
+mod camera;
+mod dice;
+mod level;
+mod look;
+mod paint;
+mod screen;
+mod tube;
+
+use geometry::{Picture, Point};
+use image::RgbImage;
+use puzzle::Board;
+
+pub use camera::{Camera, as_jpeg};
+use dice::Dice;
+pub use level::Level;
+pub use look::{Look, Shape};
+
+/// Everything that decides a picture.
+#[derive(Clone, Debug)]
+pub struct Skin {
+    /// The position.
+    pub level: Level,
+    /// How the game draws it.
+    pub look: Look,
+    /// None for a screenshot.
+    pub camera: Option<Camera>,
+    /// Whether a dialog dims the board.
+    pub dialog: bool,
+    seed: u64,
+}
+
+/// A picture and the truth about it.
+#[derive(Clone, Debug)]
+pub struct Shot {
+    /// The pixels.
+    pub picture: RgbImage,
+    /// The board as a player sees it.
+    pub board: Board,
+    /// The middle of each place in each tube at rest, bottom first.
+    pub slots: Vec<Vec<Point<Picture>>>,
+    /// The width of a tube in the picture, in pixels.
+    pub tube_width: f64,
+}
+
+impl Skin {
+    /// The game that belongs to a seed.
+    pub fn seeded(seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        let level = Level::random(&mut dice);
+        let look = Look::random(&mut dice, &level);
+        let camera = dice.chance(0.45).then(|| Camera::random(&mut dice));
+        Self { level, look, camera, dialog: false, seed }
+    }
+
+    /// Draws it, and photographs it if there is a camera.
+    pub fn shoot(&self) -> Shot {
+        let mut dice = Dice::new(!self.seed);
+        let shot = screen::draw(self, &mut dice);
+        match &self.camera {
+            Some(camera) => camera.photograph(&shot, &mut dice),
+            None => shot,
+        }
+    }
+}
+
+impl Shot {
+    /// Whether `board` is this one, whatever numbers its colours have.
+    pub fn shows(&self, board: &Board) -> bool {
+        level::renumbered(board) == level::renumbered(&self.board)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_always_gives_the_same_picture() {
+        assert_eq!(Skin::seeded(3).shoot().picture, Skin::seeded(3).shoot().picture);
+        assert_ne!(Skin::seeded(3).shoot().picture, Skin::seeded(4).shoot().picture);
+    }
+
+    #[test]
+    fn every_level_is_possible_and_unsorted() {
+        for seed in 0..300 {
+            let board = Skin::seeded(seed).level.board;
+            assert!(board.validate().is_ok() && !board.is_sorted(), "seed {seed}");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! `read`: the board in a picture.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use image::{ImageFormat, RgbImage};
+use puzzle::Puzzle;
+use reader::{ReadError, Reading, Trace};
+use serde::Serialize;
+
+use crate::board_art;
+use crate::exit::{Failure, OrExit, Status};
+use crate::output::Output;
+
+/// More than any picture within the pixel limit takes, even with 16 bits a channel and no compression.
+const MOST_BYTES: u64 = 600_000_000;
+/// Enough of a file to tell whether it is a picture.
+const HEAD_BYTES: u64 = 64;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A screenshot or photo of the game, as PNG, JPEG or WebP; - is standard input
+    picture: PathBuf,
+    /// Save the picture as a PNG with what was found drawn on it, even if that is in doubt
+    #[arg(long, value_name = "OUT.png")]
+    annotate: Option<PathBuf>,
+    /// Save a picture of each stage, and notes on what was decided, in this folder
+    #[arg(long, value_name = "DIR")]
+    stages: Option<PathBuf>,
+}
+
+/// The result for programs: a board, and the number of the tube that is selected.
+#[derive(Serialize)]
+struct Answer {
+    #[serde(flatten)]
+    puzzle: Puzzle,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifted: Option<usize>,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<(), Failure> {
+    let picture = load(&args.picture).or_exit(Status::BadInput)?;
+    let result = match &args.stages {
+        Some(folder) => {
+            let (result, trace) = reader::read_with_trace(&picture);
+            save_stages(folder, &trace)
+                .with_context(|| format!("cannot write to {}", folder.display()))
+                .or_exit(Status::BadInput)?;
+            result
+        }
+        None => reader::read(&picture),
+    };
+    if let Some(path) = &args.annotate {
+        save_annotated(path, &args.picture, &picture, &result).or_exit(Status::BadInput)?;
+    }
+    let reading = result.or_exit(Status::CannotDo)?;
+    let answer = Answer { puzzle: reading.puzzle(), lifted: reading.lifted.map(|tube| tube + 1) };
+    let art = board_art::draw(&answer.puzzle, &seen_colours(&reading));
+    output.result(&answer, &format!("{art}\n\n{}", summary(&reading)));
+    Ok(())
+}
+
+/// Reads the board in a picture file, of which `head` has already been taken from `rest`.
+pub fn board_in(name: &str, head: Vec<u8>, rest: impl Read) -> Result<Reading, Failure> {
+    let picture = decode(head, rest).with_context(|| format!("cannot read {name}")).or_exit(Status::BadInput)?;
+    reader::read(&picture).or_exit(Status::CannotDo)
+}
+
+/// The colours as the picture showed them, for drawing the board.
+pub fn seen_colours(reading: &Reading) -> Vec<[u8; 3]> {
+    reading.colours.iter().map(|colour| colour.srgb).collect()
+}
+
+fn load(path: &Path) -> anyhow::Result<RgbImage> {
+    if path == Path::new("-") {
+        return decode(Vec::new(), std::io::stdin()).context("cannot read standard input");
+    }
+    let picture = File::open(path).map_err(Into::into).and_then(|file| decode(Vec::new(), file));
+    picture.with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn decode(mut bytes: Vec<u8>, mut rest: impl Read) -> anyhow::Result<RgbImage> {
+    rest.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    // Anything else is refused from its first bytes, however long it is.
+    if vision::looks_like_picture(&bytes) {
+        rest.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        ensure!(
+            (bytes.len() as u64) < MOST_BYTES,
+            "the file is over {} MB: scale the picture down",
+            MOST_BYTES / 1_000_000
+        );
+    }
+    Ok(vision::decode(&bytes)?)
+}
+
+fn summary(reading: &Reading) -> String {
+    let board = &reading.board;
+    let (tubes, colours) = (board.tubes.len(), reading.colours.len());
+    let cells = if board.rule == puzzle::Rule::Ball { "balls" } else { "water" };
+    let plural = if colours == 1 { "" } else { "s" };
+    let sight = if board.has_hidden() { " in sight" } else { "" };
+    let lifted = reading.lifted.map(|tube| format!(" Tube {} is selected.", tube + 1)).unwrap_or_default();
+    format!("{tubes} tubes of {cells}, with {colours} colour{plural}{sight}.{lifted}")
+}
+
+fn save_annotated(
+    path: &Path,
+    source: &Path,
+    picture: &RgbImage,
+    result: &Result<Reading, ReadError>,
+) -> anyhow::Result<()> {
+    let is_source = path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|source| source == path));
+    ensure!(!is_source, "--annotate would overwrite the picture itself: name another file");
+    let annotated = match result {
+        Ok(reading) => reader::annotate(picture, reading),
+        Err(ReadError::Doubt { best, cells }) => reader::annotate_doubts(picture, best, cells),
+        Err(ReadError::NoBoard { .. }) => picture.clone(),
+    };
+    annotated.save_with_format(path, ImageFormat::Png).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn save_stages(folder: &Path, trace: &Trace) -> anyhow::Result<()> {
+    fs::create_dir_all(folder)?;
+    for (index, (name, picture)) in trace.pictures.iter().enumerate() {
+        picture.save(folder.join(format!("{:02}-{name}.png", index + 1)))?;
+    }
+    Ok(fs::write(folder.join("notes.txt"), trace.notes.join("\n") + "\n")?)
+}
