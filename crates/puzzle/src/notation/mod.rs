@@ -5,6 +5,7 @@ mod json;
 mod text;
 
 use crate::board::{Board, Cell, MAX_TUBES, Rule, Tube};
+use crate::counts::Counts;
 use crate::error::BoardError;
 use crate::puzzle::Puzzle;
 
@@ -48,8 +49,15 @@ impl Puzzle {
             return Err(ParseError::TooLong);
         }
         let content = encoding::decode(bytes).ok_or(ParseError::NotText)?;
+        // Blanked, not dropped, so that errors keep their line numbers.
+        let content = content.lines().map(|line| if is_aside(line) { "" } else { line }).collect::<Vec<_>>().join("\n");
         if json::looks_like_json(&content) { json::parse(&content, options) } else { text::parse(&content, options) }
     }
+}
+
+/// A line of comment, or the fence around a board pasted from Markdown.
+fn is_aside(line: &str) -> bool {
+    ["```", "//", "# "].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 /// One place in a tube, as written.
@@ -100,8 +108,31 @@ impl Draft {
         let board = Board { rule: options.rule.or(self.rule).unwrap_or_default(), tubes };
         match board.validate() {
             Ok(()) => Ok(Puzzle { board, names, centers: self.centers.clone() }),
-            Err(cause) => Err(ParseError::Impossible { cause, names }),
+            Err(cause) => {
+                let guessed = options.capacity.is_none() && self.capacities.is_empty();
+                let doubt = (guessed && matches!(cause, BoardError::Counts { .. })).then(|| doubt_capacity(&board));
+                Err(doubt.flatten().map_or(ParseError::Impossible { cause, names }, ParseError::Malformed))
+            }
         }
+    }
+}
+
+/// Where the fullest tube gave the capacity, says if that is the likely fault, and not the colours.
+fn doubt_capacity(board: &Board) -> Option<String> {
+    let (counts, capacity) = (Counts::of(board), board.tubes.first()?.capacity);
+    let colours_with = |cells: usize| counts.seen.values().filter(|&&other| other == cells).count();
+    let usual = counts
+        .seen
+        .values()
+        .copied()
+        .find(|&cells| colours_with(cells) > 1 && 2 * colours_with(cells) > counts.seen.len())?;
+    let longer: Vec<usize> = (0..board.tubes.len()).filter(|&tube| board.tubes[tube].cells.len() > usual).collect();
+    match longer[..] {
+        [tube] => Some(format!("tube {} has {capacity} cells, but most colours appear {usual} times", tube + 1)),
+        [] if usual > capacity && usual % capacity != 0 => Some(format!(
+            "most colours appear {usual} times, but no tube has more than {capacity} cells; give the capacity"
+        )),
+        _ => None,
     }
 }
 

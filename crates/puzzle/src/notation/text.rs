@@ -126,11 +126,11 @@ fn read_tubes(lines: &[&str], settings: &Draft, options: &ParseOptions) -> Resul
             .filter(is_lettered)
             .map_or_else(|| draft.finish(Case::Ignored, options), Ok)
     };
+    // Any list of words would pass for a sorted board of one-cell tubes.
     let has_room = |puzzle: &Puzzle| puzzle.board.tubes.iter().any(|tube| tube.capacity > 1);
-    if is_compact(lines) {
-        read(true).or_else(|error| read(false).ok().filter(has_room).ok_or(error))
-    } else {
-        read(false)
+    match is_compact(lines) {
+        true => read(true).or_else(|error| read(false).ok().filter(has_room).ok_or(error)),
+        false => read(false).and_then(|puzzle| Some(puzzle).filter(has_room).ok_or(ParseError::Empty)),
     }
 }
 
