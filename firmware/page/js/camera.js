@@ -4,8 +4,8 @@ import { Refusal, request, sleep } from "./api.js";
 import { fill, html, onChange, say, svg } from "./dom.js";
 import { icon } from "./icons.js";
 import { recall, remember } from "./memory.js";
-import { overlayShapes, uprightTurns } from "./overlay.js";
-import { button, row } from "./widgets.js";
+import { closeUp, overlayShapes, uprightTurns } from "./overlay.js";
+import { button, prose, row } from "./widgets.js";
 import { messageOf } from "./words.js";
 
 /** @import { Overlay, Pair, Palette, Point, Status } from "./types.js" */
@@ -30,7 +30,8 @@ export function liveCamera() {
     showReading,
     button("Turn the picture", () => turn(turns() + 1), { icon: "turn", iconOnly: true }),
   );
-  const stage = html("div", { class: "stage" }, canvas, drawing, blank, badge, tools);
+  const lens = html("div", { class: "lens" }, canvas, drawing);
+  const stage = html("div", { class: "stage empty" }, lens, blank, badge, tools);
   const prompt = html("div", { class: "prompt", hidden: true });
   const element = html("section", { class: "card camera", "aria-label": "Camera" }, stage, prompt);
 
@@ -56,12 +57,13 @@ export function liveCamera() {
   }
 
   const drawReading = onChange(() => {
-    const matrix = turning();
-    const { overlay, palette } = belief;
-    fill(
-      reading,
-      ...(overlay?.tubes.length ? overlayShapes(overlay, palette, ([x, y]) => matrix.transformPoint({ x, y })) : []),
-    );
+    const [matrix, { overlay, palette }] = [turning(), belief];
+    const place = (/** @type {Pair} */ [x, y]) => matrix.transformPoint({ x, y });
+    const corners = overlay?.tubes.flatMap((tube) => tube.outline.map(place)) ?? [];
+    fill(reading, ...(overlay && corners.length ? overlayShapes(overlay, palette, place) : []));
+    lens.style.transform = corners.length
+      ? closeUp(corners, canvas, { width: stage.clientWidth, height: stage.clientHeight })
+      : "";
   });
 
   function draw() {
@@ -72,11 +74,12 @@ export function liveCamera() {
     if (canvas.width !== width || canvas.height !== height) {
       [canvas.width, canvas.height] = [width, height];
       drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
-      stage.style.aspectRatio = `${width} / ${height}`;
+      stage.style.setProperty("--shape", `${width} / ${height}`);
+      stage.classList.remove("empty");
     }
     context.setTransform(turning());
     context.drawImage(picture, 0, 0);
-    drawReading([belief, size, turns()]);
+    drawReading([belief, size, turns(), stage.clientWidth, stage.clientHeight]);
   }
 
   /** @param {number} quarters */
@@ -140,7 +143,7 @@ export function liveCamera() {
         draw();
         [blank.hidden, badge.hidden] = [true, false];
       } catch (error) {
-        say(trouble, error instanceof Refusal ? messageOf(error) : "Waiting for the camera…");
+        fill(trouble, ...prose(error instanceof Refusal ? messageOf(error) : "Waiting for the camera…"));
         [blank.hidden, badge.hidden, after] = [false, true, "0"];
         await sleep(RETRY_MS);
       }

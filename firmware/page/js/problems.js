@@ -2,8 +2,7 @@
 
 import { send } from "./api.js";
 import { fill, html, onChange } from "./dom.js";
-import { button, notice, row } from "./widgets.js";
-import { sentence } from "./words.js";
+import { button, notice, prose, row } from "./widgets.js";
 
 /** @import { Status } from "./types.js" */
 
@@ -23,7 +22,7 @@ function describe({ part, text }) {
   return notice(
     hardware || part === "settings" ? "bad" : "warn",
     html("strong", {}, title),
-    html("p", {}, sentence(text)),
+    html("p", {}, ...prose(text)),
     row(
       html("a", { class: "button small", href: `#setup/${step}` }, remedy),
       hardware && button("Try again", () => send("connect"), { look: "small" }),
@@ -34,5 +33,9 @@ function describe({ part, text }) {
 export function problemList() {
   const element = html("div", { class: "stack" });
   const draw = onChange((/** @type {Status["problems"]} */ problems) => fill(element, ...problems.map(describe)));
-  return { element, update: (/** @type {Status} */ status) => draw(status.problems) };
+  return {
+    element,
+    /** @param {Status} status */
+    update: ({ problems, state }) => draw(problems.filter(({ part }) => part !== "calibration" || state === "idle")),
+  };
 }

@@ -3,8 +3,8 @@
 import { get, send } from "./api.js";
 import { fill, html } from "./dom.js";
 import { COMPONENTS } from "./fields.js";
-import { button, choice, field, hint, notice, row } from "./widgets.js";
-import { messageOf, sentence } from "./words.js";
+import { button, choice, field, hint, notice, prose, row } from "./widgets.js";
+import { messageOf } from "./words.js";
 
 /** @import { Component, Field } from "./fields.js" */
 /** @import { Section, Setting, Settings, Status } from "./types.js" */
@@ -123,9 +123,12 @@ export function settingsPanel() {
       try {
         await send("settings", edit(), "PUT");
         await load();
-        fill(message, notice("good", "Saved. The rig now uses these settings."));
+        fill(message, notice("good", "Saved."));
       } catch (error) {
-        fill(message, notice("bad", html("strong", {}, "Nothing was changed"), html("p", {}, messageOf(error))));
+        fill(
+          message,
+          notice("bad", html("strong", {}, "Nothing was changed"), html("p", {}, ...prose(messageOf(error)))),
+        );
       }
       message.scrollIntoView({ block: "nearest" });
     },
@@ -141,7 +144,7 @@ export function settingsPanel() {
     );
     const starts = examples.map(({ name, text }) => button(name, () => (area.value = text), { look: "chip" }));
     edit = () => ({ text: area.value });
-    fill(editor, hint(path), area, !text && hint("Start from an example:"), !text && row(...starts));
+    fill(editor, !text && hint("Start from an example:"), !text && row(...starts), area, hint(path));
   }
 
   /**
@@ -163,7 +166,7 @@ export function settingsPanel() {
     mode.element.hidden = !settings.values;
     if (settings.values && mode.get() === "form") drawForm(settings.values, settings.examples);
     else drawText(settings);
-    fill(message, settings.text && settings.error && notice("bad", sentence(settings.error)));
+    fill(message, settings.text && settings.error && notice("bad", ...prose(settings.error)));
   }
 
   return {

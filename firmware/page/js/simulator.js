@@ -7,6 +7,19 @@ import { capitalised } from "./words.js";
 
 /** @import { Status } from "./types.js" */
 
+/** @type {Record<string, string>} Those whose names do not speak for themselves. */
+const FAULTS = { slip: "Belt slip", light: "Lamp", "camera-drop": "Lost camera", meddle: "Stray pour" };
+
+/**
+ * Gives a command, and brings the camera back into view, since on a phone it is above these controls.
+ * @param {string} path
+ * @param {object} body
+ */
+async function watch(path, body) {
+  await send(path, body);
+  scrollTo(0, 0);
+}
+
 export function simulatorCard() {
   const colours = choice("Colours", [
     ["3", "3"],
@@ -25,9 +38,9 @@ export function simulatorCard() {
     "Speed",
     [
       ["1", "1×"],
-      ["4", "4×"],
-      ["10", "10×"],
-      ["30", "30×"],
+      ["2", "2×"],
+      ["5", "5×"],
+      ["20", "20×"],
     ],
     (pace) => send("sim/pace", { pace: Number(pace) }),
   );
@@ -35,7 +48,7 @@ export function simulatorCard() {
     "Deal a new level",
     () => {
       const [rule, hidden] = [game.get() === "ball" ? "ball" : "water", game.get() === "hidden"];
-      return send("sim/deal", { colours: Number(colours.get()), rule, hidden });
+      return watch("sim/deal", { colours: Number(colours.get()), rule, hidden });
     },
     { icon: "tubes" },
   );
@@ -61,7 +74,9 @@ export function simulatorCard() {
     fill(
       faults,
       ...names.map((fault) =>
-        button(capitalised(fault.replaceAll("-", " ")), () => send("sim/fault", { fault }), { look: "chip" }),
+        button(FAULTS[fault] ?? capitalised(fault.replaceAll("-", " ")), () => watch("sim/fault", { fault }), {
+          look: "chip",
+        }),
       ),
     );
   });

@@ -3,8 +3,8 @@
 import { getBlob, send } from "./api.js";
 import { fill, html, onChange, say } from "./dom.js";
 import { icon } from "./icons.js";
-import { button, choice, hint, notice, row, showBlob } from "./widgets.js";
-import { capitalised, sentence } from "./words.js";
+import { button, choice, hint, notice, prose, row, showBlob } from "./widgets.js";
+import { capitalised } from "./words.js";
 
 /** @import { liveCamera } from "./camera.js" */
 /** @import { Check, Measured, Part, State, Status } from "./types.js" */
@@ -15,7 +15,7 @@ import { capitalised, sentence } from "./words.js";
  */
 function failureOf(...jobs) {
   const element = html("div", { class: "stack", role: "alert" });
-  const draw = onChange((/** @type {string | null} */ error) => fill(element, error && notice("bad", sentence(error))));
+  const draw = onChange((/** @type {string | null} */ error) => fill(element, error && notice("bad", ...prose(error))));
   return {
     element,
     /** @param {Status} status */
@@ -79,8 +79,8 @@ function checkLine({ name, verdict, found, fix }) {
       "div",
       {},
       html("strong", {}, capitalised(name.replace("-", " "))),
-      found && hint(sentence(found)),
-      fix && html("p", {}, sentence(fix)),
+      found && hint(...prose(found)),
+      fix && html("p", {}, ...prose(fix)),
     ),
   );
 }

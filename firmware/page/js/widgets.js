@@ -2,7 +2,7 @@
 
 import { byId, html } from "./dom.js";
 import { icon } from "./icons.js";
-import { messageOf } from "./words.js";
+import { messageOf, sentence } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Icon } from "./icons.js" */
@@ -51,6 +51,16 @@ export function button(label, action, { icon: name, look = "", iconOnly = false 
  */
 export function card(title, ...children) {
   return html("section", { class: "card", "aria-label": title }, html("h2", {}, title), ...children);
+}
+
+/**
+ * A message of the daemon's as a sentence, with what it puts in backticks shown as code.
+ * @param {string} message
+ */
+export function prose(message) {
+  return sentence(message)
+    .split("`")
+    .map((part, index) => (index % 2 ? html("code", {}, part) : part));
 }
 
 /** @param {Child[]} children */

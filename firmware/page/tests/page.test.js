@@ -45,19 +45,28 @@ for (const screen of Object.keys(SCREENS)) {
       assert.deepEqual([truth.coils_on, truth.stylus_down, truth.won], [false, false, false]);
     });
 
-    it("deals a level, pauses, waits out a hand, and wins", async () => {
+    it("deals a level, pauses, and says what it is waiting for", async () => {
       await robot.ask("sim/pace", WATCHABLE);
       await ui.page.getByRole("radiogroup", { name: "Colours" }).getByLabel("3").check();
       await ui.button("Deal a new level").click();
       await ui.heading("Ready to play");
+      await robot.ask("sim/deal", { colours: 3, seed: 1 });
       await ui.button("Solve").click();
       await ui.heading(/^Pouring/);
       await ui.button("Pause").click();
       await ui.heading("Paused");
-      await ui.button("Hand").click();
+      await robot.ask("sim/fault", { fault: "advert", seconds: 3600 });
       await ui.button("Resume").click();
-      await ui.heading(/Waiting|needs you/);
-      await ui.check("waiting");
+      await ui.heading("The robot needs you");
+      await ui.check("needed");
+    });
+
+    it("closes an advert through the live picture, and wins the level", async () => {
+      await robot.ask("sim/pace", { pace: 1 });
+      await ui.button("Tap the tablet").click();
+      await ui.pointAt((await robot.ask("sim")).buttons.close_advert);
+      await ui.check("aiming");
+      await ui.button("Tap here").click();
       await robot.ask("sim/pace", FLAT_OUT);
       await ui.heading("Level won");
       assert.equal((await robot.ask("sim")).won, true);
@@ -77,9 +86,26 @@ for (const screen of Object.keys(SCREENS)) {
       assert.ok(readFileSync(await download.path()).includes("run.jsonl"));
     });
 
-    it("homes and jogs", async () => {
+    it("learns the next-level button", async () => {
       await ui.tab("Set up");
+      await ui.text(/^Simulated$/);
       await ui.check("setup");
+      await ui.step("The game's buttons");
+      await ui.page.getByRole("listitem", { name: "Next level" }).getByRole("button").click();
+      await ui.pointAt((await robot.ask("sim")).buttons.next);
+      await ui.button("This is it").click();
+      await ui.text("Known: Next level");
+      await ui.check("buttons");
+    });
+
+    it("runs the checks", async () => {
+      await ui.step("Checks");
+      await ui.button("Run the checks").click();
+      await ui.text(/^(\d+) of \1 passed$/);
+      await ui.check("checks");
+    });
+
+    it("homes and jogs", async () => {
       await ui.step("Move by hand");
       await ui.button("Home").click();
       await robot.until("status", (status) => status.last_job.job === "home");

@@ -95,10 +95,21 @@ export async function visit(browser, screen, address) {
       });
     }
   }
+  /** Clicks on a pixel of the camera's picture, which the simulated rig of seed 1 shows upright. */
+  async function pointAt([x, y]) {
+    const spot = await page
+      .locator(".aiming .drawing")
+      .evaluate((drawing, pixel) => DOMPoint.fromPoint(pixel).matrixTransform(drawing.getScreenCTM()).toJSON(), {
+        x,
+        y,
+      });
+    await page.mouse.click(spot.x, spot.y);
+  }
   return {
     page,
     button,
     check,
+    pointAt,
     heading: (name) => page.getByRole("heading", { name }).waitFor(),
     text: (words) => page.getByText(words).filter({ visible: true }).first().waitFor(),
     tab: (name) => page.getByRole("navigation").getByRole("link", { name }).click(),

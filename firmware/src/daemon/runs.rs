@@ -31,7 +31,7 @@ impl Daemon {
         let run = Run::open(&self.run_folder(id)?).map_err(|error| Refusal::Failed(error.to_string()))?;
         let entries = run.entries.iter().map(|entry| {
             let (event, frame) = (&entry.what["event"], entry.frame.as_ref().map(|frame| &frame.file));
-            let text = entry.what.get("text").unwrap_or(event);
+            let text = words_for(&entry.what);
             json!({"at": entry.at, "event": event, "text": text, "frame": frame})
         });
         let mut described = heading(id, &run);
@@ -60,6 +60,18 @@ impl Daemon {
     fn run_folder(&self, id: &str) -> Result<PathBuf, Refusal> {
         let listed = record::list(&self.runs_dir()).iter().any(|known| known == id);
         listed.then(|| self.runs_dir().join(id)).ok_or_else(|| Refusal::Missing("there is no such run".into()))
+    }
+}
+
+/// Events are stored with their words, and what was concluded from a frame is not.
+fn words_for(what: &Value) -> String {
+    let text = |key: &str| what[key].as_str().unwrap_or_default();
+    match text("event") {
+        "reading" => "Looked at the whole board".into(),
+        "verdict" => "Checked the pour".into(),
+        "board-gone" => "Saw the board go".into(),
+        "refusal" => format!("Could not use the picture: {}", text("reason")),
+        event => what["text"].as_str().unwrap_or(event).into(),
     }
 }
 

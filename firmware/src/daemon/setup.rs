@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::ensure;
-use calibrate::CalibrateError;
+use calibrate::{CalibrateError, doctor};
 use geometry::{Bed, Point};
 use rig::{MachineError, Rig, Tablet, lock};
 use serde::Deserialize;
-use serde_json::json;
 use watch::{Button, Buttons};
 
 use super::play::Spot;
@@ -57,19 +56,20 @@ impl Daemon {
     /// Starts the doctor's checks, whose results gather in the status.
     pub fn doctor(self: &Arc<Self>, Examination { tablet }: Examination) -> Result<(), Refusal> {
         self.drive("doctor", State::Checking, move |daemon, rig| {
-            daemon.change(|core| core.status.checks.clear());
+            let opening = if daemon.simulator.is_some() { Vec::new() } else { doctor::opening(&rig.file, None) };
+            daemon.change(|core| core.status.checks = opening);
             let examine = |tablet: Option<&dyn Tablet>| {
-                calibrate::doctor::run(rig, tablet, &mut |check| {
-                    let check = json!(check);
+                doctor::run(rig, tablet, &mut |check| {
                     daemon.change(|core| {
-                        core.status.checks.retain(|earlier| earlier["name"] != check["name"]);
-                        core.status.checks.push(check);
+                        core.status.checks.retain(|earlier| earlier.name != check.name);
+                        core.status.checks.push(check.clone());
+                        core.status.checks.sort_by_key(|check| check.name);
                     });
                 })?;
                 Ok(())
             };
             let done = if tablet { daemon.with_tablet(rig, &|tablet| examine(Some(tablet))) } else { examine(None) };
-            daemon.change(|core| core.status.checks.retain(|check| check["verdict"] != "running"));
+            daemon.change(|core| core.status.checks.retain(|check| check.verdict != doctor::Verdict::Running));
             // The checks change the camera's lag, which the stored calibration puts back.
             daemon.load_calibration();
             done

@@ -100,7 +100,13 @@ impl Daemon {
     /// How things really stand in the simulator, which the robot cannot see.
     pub fn truth(&self) -> Result<Value, Refusal> {
         let truth = self.simulator()?.sim.judge();
+        let pixel = |fractions| truth.picture_from_table(truth.table_from_screen(fractions));
         Ok(json!({
+            "buttons": {
+                "restart": pixel(GameSetup::RESTART_AT),
+                "next": pixel(GameSetup::NEXT_AT),
+                "close_advert": pixel(GameSetup::CLOSE_ADVERT_AT),
+            },
             "won": truth.won,
             "pours": truth.pours,
             "touches": truth.touches.len(),

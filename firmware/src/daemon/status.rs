@@ -1,5 +1,6 @@
 //! What the daemon says of itself. The fields are those of `GET /api/status`.
 
+use calibrate::doctor::Check;
 use geometry::{Bed, Point};
 use player::Summary;
 use puzzle::Puzzle;
@@ -61,7 +62,7 @@ pub struct Status {
     pub tablet_url: Option<String>,
     pub level: Option<Level>,
     pub overlay: Option<Value>,
-    pub checks: Vec<Value>,
+    pub checks: Vec<Check>,
     pub last_run: Option<FinishedRun>,
     pub last_job: Option<FinishedJob>,
 }

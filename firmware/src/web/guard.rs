@@ -46,7 +46,7 @@ fn has_token(headers: &HeaderMap, token: &str) -> bool {
 }
 
 /// Compares every byte, so that the time taken says nothing of the secret.
-pub(super) fn is_same_secret(offered: &str, secret: &str) -> bool {
+pub fn is_same_secret(offered: &str, secret: &str) -> bool {
     let difference = offered.bytes().zip(secret.bytes()).fold(0, |difference, (a, b)| difference | (a ^ b));
     std::hint::black_box(difference) == 0 && offered.len() == secret.len()
 }
