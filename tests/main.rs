@@ -2,9 +2,9 @@
 
 mod by_hand;
 mod doctor;
-mod serve;
 mod grbl;
 mod plotter;
+mod serve;
 mod solve;
 mod stop;
 mod support;

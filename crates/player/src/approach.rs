@@ -76,8 +76,8 @@ impl Level<'_, '_> {
                 continue;
             }
             let Some(glimpse) = self.robot.glimpse()? else { continue };
-            let sight = self.table.sight(glimpse, self.held.map(|held| held.tube));
-            let opinion = self.judge(&sight)?;
+            let mut sight = self.table.sight(glimpse, self.held.map(|held| held.tube));
+            let opinion = self.judge(&mut sight)?;
             self.show(&sight.glimpse);
             next_look = if aim == Aim::Verdict { now } else { now + LOOK_PERIOD };
 

@@ -39,7 +39,7 @@ pub(crate) enum Opinion {
 
 impl Level<'_, '_> {
     /// Judges a sight, and counts the pour in hand if the sight bears it out.
-    pub fn judge(&mut self, sight: &Sight) -> Result<Opinion, Ending> {
+    pub fn judge(&mut self, sight: &mut Sight) -> Result<Opinion, Ending> {
         let exposed = sight.glimpse.frame.exposed_at;
         let mut opinion =
             if self.table.is_intruded(&sight.glimpse) { Opinion::Intruded } else { self.judge_tubes(sight)? };
@@ -51,11 +51,14 @@ impl Level<'_, '_> {
         Ok(opinion)
     }
 
-    fn judge_tubes(&mut self, sight: &Sight) -> Result<Opinion, Ending> {
+    fn judge_tubes(&mut self, sight: &mut Sight) -> Result<Opinion, Ending> {
         if let Some(pending) = self.pending.take() {
             return self.judge_pour(pending, sight, None);
         }
         let misfits = self.misfits(&self.table.board, &sight.samples);
+        if misfits.is_empty() && self.held.is_none() {
+            self.table.selection.learn_unrest(&mut sight.stirs);
+        }
         let stirred = self.table.stirred(&self.table.board, &sight.stirs);
         // A selected tube's glow, or its lifted ball, reaches into its neighbours' halos.
         let restless = stirred.len() > if self.held.is_some() { 3.max(sight.stirs.len() / 2) } else { 0 };
@@ -78,7 +81,7 @@ impl Level<'_, '_> {
     pub fn judge_pour(
         &mut self,
         mut pending: Pending,
-        sight: &Sight,
+        sight: &mut Sight,
         lifted: Option<usize>,
     ) -> Result<Opinion, Ending> {
         let Pour { from, to } = pending.pour;
@@ -95,6 +98,9 @@ impl Level<'_, '_> {
         });
         if misfits.iter().all(|&(tube, _)| tube == from || tube == to) {
             pending.seen_begun |= self.shows_begun(&pending, &sight.samples);
+        }
+        if misfits.is_empty() && lifted.is_none() {
+            self.table.selection.learn_unrest(&mut sight.stirs);
         }
         let at_rest = self.table.stirred(&pending.after, &sight.stirs).iter().all(|&tube| Some(tube) == lifted);
         let unseen: Vec<usize> = [from, to].into_iter().filter(|&tube| !sight.stirs[tube].is_in_view()).collect();

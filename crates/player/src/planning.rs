@@ -1,6 +1,6 @@
 //! Choosing the pours, and what to do when there are none.
 
-use puzzle::{Board, Cell, Limits, Travel, Verdict};
+use puzzle::{Board, Cell, Limit, Limits, Travel, Verdict};
 
 use crate::ending::Ending;
 use crate::level::Level;
@@ -10,8 +10,8 @@ use crate::robot::Glimpse;
 use crate::scan::SCAN_PERIOD;
 use crate::{Event, Outcome};
 
-/// Positions searched for one plan: about a second on a Pi 4, and the same plan on every machine.
-const EFFORT: u64 = 300_000;
+/// Positions searched for one plan: enough for real levels, and the same plan on every machine.
+const EFFORT: u64 = 100_000;
 /// Restarts in one level.
 const MOST_RESTARTS: u32 = 15;
 /// Restarts in a row that uncover nothing new. Bystanders can cause a few.
@@ -37,6 +37,7 @@ impl Level<'_, '_> {
             Verdict::Solved { .. } | Verdict::Hidden { .. } => {
                 return Err(Ending::gave_up("there is no pour left to make"));
             }
+            Verdict::GaveUp { limit: Limit::Knowledge, .. } => return self.leave_dead_end(false),
             Verdict::GaveUp { .. } => return Err(Ending::gave_up("the search found no plan within its limits")),
         };
         let moves = pours.iter().map(|pour| [pour.from + 1, pour.to + 1]).collect();
@@ -57,7 +58,7 @@ impl Level<'_, '_> {
                 .map_err(|error| Ending::gave_up(format!("the board as read is impossible: {error}")))
         };
         match search(Some(EFFORT))? {
-            Verdict::GaveUp { .. } => search(None),
+            Verdict::GaveUp { limit: Limit::Effort, .. } => search(None),
             verdict => Ok(verdict),
         }
     }

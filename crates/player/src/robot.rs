@@ -211,7 +211,7 @@ impl<'a> Robot<'a> {
             return Ok(false);
         }
         let change = around.change(&there.view);
-        let unchanged = change.area < MOST_CHANGE * change.seen * around.points().count() as f64;
+        let unchanged = change.area[1] < MOST_CHANGE * change.seen * around.points().count() as f64;
         let safe = unchanged && !rim.is_crossed(&there.view) && self.is_fresh(&there.frame);
         if safe {
             self.tap()?;

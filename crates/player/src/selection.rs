@@ -2,6 +2,7 @@
 //!
 //! Games lift the tube, lift its top ball, or light it up. All of these change the halo, the space round a tube and
 //! above it, which pouring leaves as it was. So a selection is a halo that differs from its look at rest.
+//! It does so alike on both sides of the tube, which tells it from whatever drifts behind.
 
 use geometry::{Glass, Point, Rect};
 use watch::{Change, Patch, Pose, View};
@@ -16,10 +17,10 @@ const HALO_ABOVE: f64 = 1.3;
 const BLEED: f64 = 1.0;
 /// The least change that is a selection, in squares of the tube's width, and in square millimetres.
 const LEAST_CHANGE: (f64, f64) = (0.15, 8.0);
-/// How many times the background's own restlessness a selection must be.
-const ABOVE_UNREST: f64 = 2.5;
-/// The share of its old value that the restlessness keeps at each touch.
-const UNREST_KEPT: f64 = 0.9;
+/// The share of a selection's usual change that must be there.
+const SHARE_OF_USUAL: f64 = 0.15;
+/// Calm touches in a row after which a fainter change counts again.
+const CALM_TOUCHES: u32 = 10;
 /// The share of a halo that must be in view to say that a tube has come to rest.
 const ENOUGH_IN_VIEW: f64 = 0.3;
 /// The share that must be in view to say that a tap on it did nothing.
@@ -33,6 +34,7 @@ const MOST_SIGHTINGS: u8 = 3;
 pub(crate) struct Stir {
     halo: Change,
     body: Change,
+    grade: usize,
 }
 
 impl Stir {
@@ -44,8 +46,13 @@ impl Stir {
         self.halo.seen >= NEARLY_ALL_IN_VIEW
     }
 
+    /// Square millimetres of the halo that have changed alike on both sides.
     pub fn area(&self) -> f64 {
-        self.halo.area
+        self.halo.area[self.grade] - self.halo.lopsided[self.grade]
+    }
+
+    fn body_area(&self) -> f64 {
+        self.body.area[self.grade] - self.body.lopsided[self.grade]
     }
 }
 
@@ -59,8 +66,10 @@ struct Watched {
 pub(crate) struct Selection {
     tubes: Vec<Watched>,
     least: f64,
-    /// Square millimetres by which halos change with nothing selected.
-    unrest: f64,
+    /// Which of [`Change::CONTRASTS`] clears whatever moves behind the tubes.
+    grade: usize,
+    /// Touches since the background last called for that grade.
+    calm_touches: u32,
     /// The most by which a halo has changed when its tube was selected.
     usual: Option<f64>,
     /// Whether selecting has been seen to change the tube itself and not its halo.
@@ -85,29 +94,32 @@ impl Selection {
         Self {
             tubes: places.iter().enumerate().map(watch).collect(),
             least,
-            unrest: 0.0,
+            grade: 0,
+            calm_touches: 0,
             usual: None,
             body_matters: false,
         }
     }
 
     pub fn stirs(&self, view: &View) -> Vec<Stir> {
-        self.tubes.iter().map(|tube| Stir { halo: tube.halo.change(view), body: tube.body.change(view) }).collect()
+        self.tubes
+            .iter()
+            .map(|tube| Stir { halo: tube.halo.change(view), body: tube.body.change(view), grade: self.grade })
+            .collect()
     }
 
     fn threshold(&self) -> f64 {
-        let above_unrest = ABOVE_UNREST * self.unrest;
-        self.least.max(self.usual.map_or(above_unrest, |usual| above_unrest.clamp(0.2 * usual, 0.6 * usual)))
+        self.least.max(SHARE_OF_USUAL * self.usual.unwrap_or(0.0))
     }
 
     /// Whether a tube is not at rest.
     pub fn is_stirred(&self, stir: &Stir) -> bool {
-        stir.halo.area + if self.body_matters { stir.body.area } else { 0.0 } > self.threshold()
+        stir.area() + if self.body_matters { stir.body_area() } else { 0.0 } > self.threshold()
     }
 
     /// Whether a tube that has just been tapped answered.
     pub fn has_answered(&self, stir: &Stir) -> bool {
-        stir.halo.area + stir.body.area > self.threshold()
+        stir.area() + stir.body_area() > self.threshold()
     }
 
     /// Whether this game has been seen to show a selection at all.
@@ -117,16 +129,27 @@ impl Selection {
 
     /// Notes how a tube looked while it was selected, now that its pour has proved that it was.
     pub fn learn_answer(&mut self, stir: &Stir) {
-        self.body_matters = self.usual.is_none_or(|usual| usual <= self.least) && stir.halo.area <= self.least;
-        self.usual = Some(self.usual.unwrap_or(0.0).max(stir.halo.area));
+        self.body_matters = self.usual.is_none_or(|usual| usual <= self.least) && stir.area() <= self.least;
+        self.usual = Some(self.usual.unwrap_or(0.0).max(stir.area()));
     }
 
-    /// Notes how much the tubes differ when none is selected.
-    pub fn learn_unrest(&mut self, stirs: &[Stir]) {
-        let mut areas: Vec<f64> = stirs.iter().map(Stir::area).collect();
-        areas.sort_by(f64::total_cmp);
-        // The largest may be a tube that is selected after all.
-        self.unrest = areas.iter().rev().nth(1).copied().unwrap_or(0.0).max(UNREST_KEPT * self.unrest);
+    /// Notes how boldly the background moves, from a frame in which no tube does, and grades `stirs` anew.
+    pub fn learn_unrest(&mut self, stirs: &mut [Stir]) {
+        let needed = |stir: &Stir| stir.halo.lopsided.iter().position(|&area| area <= self.least / 4.0);
+        let grade = stirs.iter().filter_map(needed).max().unwrap_or(0);
+        if grade >= self.grade {
+            (self.grade, self.calm_touches) = (grade, 0);
+        }
+        stirs.iter_mut().for_each(|stir| stir.grade = self.grade);
+    }
+
+    /// Takes every tube's present look for its rest.
+    pub fn settle(&mut self, view: &View) {
+        (0..self.tubes.len()).for_each(|tube| self.remember(tube, view));
+        self.calm_touches += 1;
+        if self.calm_touches >= CALM_TOUCHES {
+            (self.grade, self.calm_touches) = (self.grade.saturating_sub(1), 0);
+        }
     }
 
     /// Takes a tube's present look for its rest.

@@ -122,8 +122,7 @@ impl Table {
         self.looks.learn(&self.board, &sight.samples);
         self.backdrop.remember(&sight.glimpse.view);
         if lifted.is_none() {
-            self.selection.learn_unrest(&sight.stirs);
-            (0..self.places.len()).for_each(|tube| self.selection.remember(tube, &sight.glimpse.view));
+            self.selection.settle(&sight.glimpse.view);
         }
     }
 

@@ -6,7 +6,7 @@ use image::RgbImage;
 use rig::Machine;
 
 use crate::Screen;
-use crate::view::{Rgb, View, merge, widened};
+use crate::view::{Rgb, View, blend, merge, widened};
 
 /// Millimetres added round the gantry's shadow, for its calibration error, blur and backlash.
 const SHADOW_MARGIN: usize = 3;
@@ -134,21 +134,23 @@ impl Eye {
 }
 
 /// The mean of a 3 by 3 lattice round a pixel that is at least `stride` from every edge.
+#[inline]
 fn mean_of_nine(picture: &RgbImage, [x, y]: [u32; 2], stride: u32) -> Rgb {
     let (row_bytes, step) = (3 * picture.width() as usize, 3 * stride as usize);
-    let mut sum = [0_u16; 3];
-    for row in [y - stride, y, y + stride] {
-        let bytes = &picture.as_raw()[row as usize * row_bytes + 3 * x as usize - step..][..2 * step + 3];
-        for channel in 0..3 {
-            sum[channel] += [0, step, 2 * step].iter().map(|tap| u16::from(bytes[tap + channel])).sum::<u16>();
+    let (mut red, mut green, mut blue) = (0, 0, 0);
+    for row in 0..3 {
+        let first = (y - stride + row * stride) as usize * row_bytes + 3 * x as usize - step;
+        for tap in 0..3 {
+            let pixel = &picture.as_raw()[first + tap * step..][..3];
+            (red, green, blue) = (red + u32::from(pixel[0]), green + u32::from(pixel[1]), blue + u32::from(pixel[2]));
         }
     }
-    sum.map(|total| (total / 9) as u8)
+    [(red / 9) as u8, (green / 9) as u8, (blue / 9) as u8]
 }
 
 /// The colour at a point, with the picture's edge carried outwards.
+#[inline]
 fn between_pixels(picture: &RgbImage, at: Point<Picture>) -> Rgb {
-    let within = |value: f64, size: u32| (value as f32 - 0.5).min(size as f32 - 1.0).max(0.0);
-    let (x, y) = (within(at.x, picture.width()), within(at.y, picture.height()));
-    image::imageops::interpolate_bilinear(picture, x, y).map_or([0; 3], |pixel| pixel.0)
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    blend(picture.as_chunks().0, width, (at.x - 0.5).min(width as f64 - 1.001), (at.y - 0.5).min(height as f64 - 1.001))
 }

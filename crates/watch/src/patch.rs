@@ -5,16 +5,21 @@ use geometry::{Glass, Point};
 use crate::view::Rgb;
 use crate::{Pose, View};
 
-/// Levels of 255 by which a pixel must leave the range of its remembered neighbours.
-const CHANGED_LEVELS: u8 = 20;
-
 /// How a patch compares with its memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Change {
     /// The share of the patch that could be compared.
     pub seen: f64,
-    /// Square millimetres of it that differ.
-    pub area: f64,
+    /// For each of [`Change::CONTRASTS`], the square millimetres that differ by more.
+    pub area: [f64; 5],
+    /// The part of each area whose mirror image, across the patch's middle, is in view and has not changed.
+    pub lopsided: [f64; 5],
+}
+
+impl Change {
+    /// Levels of 255 by which a pixel may leave the range of its remembered neighbours. The first clears noise and
+    /// drifting exposure, and the others ever bolder things that move behind.
+    pub const CONTRASTS: [u8; 5] = [20, 28, 38, 50, 64];
 }
 
 /// A rectangle of the screen at one pixel a millimetre. Its memory follows it when it is moved.
@@ -32,6 +37,7 @@ impl Patch {
     /// The rectangle between two corners in the coordinates of `pose`, with nothing remembered.
     pub fn new(pose: Pose, corner: [f64; 2], opposite: [f64; 2]) -> Self {
         let [width, height] = [0, 1].map(|axis| ((opposite[axis] - corner[axis]).round() as usize).max(1));
+        let corner = [(corner[0] + opposite[0] - width as f64) / 2.0, corner[1]];
         Self { pose, corner, width, watched: vec![true; width * height], memory: vec![None; width * height] }
     }
 
@@ -104,26 +110,39 @@ impl Patch {
 
     /// Compares `view` with the memory. An edge that has moved by less than a millimetre is no change.
     pub fn change(&self, view: &View) -> Change {
-        let (mut compared, mut changed) = (0_u32, 0_u32);
-        for (index, now) in self.sample(view).into_iter().enumerate() {
-            if let Some((now, then)) = now.zip(self.memory[index]) {
-                compared += 1;
-                changed += u32::from(crate::view::difference(now, then) > CHANGED_LEVELS && self.is_new(index, now));
+        let excess: Vec<Option<u8>> =
+            self.sample(view).into_iter().enumerate().map(|(index, now)| self.excess(index, now?)).collect();
+        let mut change = Change::default();
+        for row in excess.chunks(self.width) {
+            for (column, &own) in row.iter().enumerate().filter(|(_, own)| **own > Some(Change::CONTRASTS[0])) {
+                let mirror = self.width - 1 - column;
+                let near = &row[mirror.saturating_sub(1)..(mirror + 2).min(self.width)];
+                let opposite = row[mirror].and(near.iter().copied().max().flatten());
+                for (grade, &contrast) in Change::CONTRASTS.iter().enumerate().filter(|(_, level)| own > Some(**level))
+                {
+                    change.area[grade] += 1.0;
+                    change.lopsided[grade] += f64::from(opposite.is_some_and(|opposite| opposite <= contrast / 2));
+                }
             }
         }
         let watched = self.watched.iter().filter(|watched| **watched).count().max(1);
-        Change { seen: f64::from(compared) / watched as f64, area: f64::from(changed) }
+        Change { seen: excess.iter().flatten().count() as f64 / watched as f64, ..change }
     }
 
-    fn is_new(&self, index: usize, now: Rgb) -> bool {
+    /// By how many levels `now` lies outside the range of a pixel's remembered neighbours.
+    fn excess(&self, index: usize, now: Rgb) -> Option<u8> {
+        let then = self.memory[index]?;
+        if crate::view::difference(now, then) <= Change::CONTRASTS[0] / 2 {
+            return Some(0);
+        }
         let column = index % self.width;
         let beside = [(column > 0).then(|| index - 1), (column + 1 < self.width).then_some(index + 1)];
-        let around = [Some(index), index.checked_sub(self.width), Some(index + self.width)];
-        let neighbours = || beside.iter().chain(&around).filter_map(|&index| *self.memory.get(index?)?);
-        (0..3).any(|channel| {
-            neighbours().all(|then| now[channel].saturating_sub(then[channel]) > CHANGED_LEVELS)
-                || neighbours().all(|then| then[channel].saturating_sub(now[channel]) > CHANGED_LEVELS)
-        })
+        let around = beside.into_iter().chain([index.checked_sub(self.width), Some(index + self.width)]);
+        let (low, high) =
+            around.filter_map(|index| *self.memory.get(index?)?).fold((then, then), |(low, high), near| {
+                ([0, 1, 2].map(|at| low[at].min(near[at])), [0, 1, 2].map(|at| high[at].max(near[at])))
+            });
+        (0..3).map(|at| now[at].saturating_sub(high[at]).max(low[at].saturating_sub(now[at]))).max()
     }
 
     fn sample(&self, view: &View) -> Vec<Option<Rgb>> {
@@ -154,8 +173,9 @@ mod tests {
 
     #[test]
     fn a_lift_is_a_change_and_a_shiver_is_not() {
-        assert!(remembered().change(&bar(100.0, 94.0, 0)).area > 60.0);
-        assert_eq!(remembered().change(&bar(101.0, 100.0, 0)), Change { seen: 1.0, area: 0.0 });
+        let lift = remembered().change(&bar(100.0, 94.0, 0));
+        assert!(lift.area[0] > 60.0 && lift.lopsided[0] == 0.0);
+        assert_eq!(remembered().change(&bar(101.0, 100.0, 0)), Change { seen: 1.0, ..Change::default() });
     }
 
     #[test]
@@ -163,7 +183,7 @@ mod tests {
         let mut patch = remembered();
         patch.move_to(Pose::turned(Point::new(109.0, 103.0), 0.0));
         patch.relight(&bar(109.0, 97.0, 40));
-        assert!(patch.change(&bar(109.0, 97.0, 40)).area > 60.0);
-        assert_eq!(patch.change(&bar(109.0, 103.0, 40)).area, 0.0);
+        assert!(patch.change(&bar(109.0, 97.0, 40)).area[0] > 60.0);
+        assert_eq!(patch.change(&bar(109.0, 103.0, 40)).area[0], 0.0);
     }
 }

@@ -10,6 +10,21 @@ pub(crate) fn difference(a: Rgb, b: Rgb) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
+/// The colour between four pixels, at a place counted from the middle of the first pixel of a raster.
+#[inline]
+pub(crate) fn blend(pixels: &[Rgb], width: usize, x: f64, y: f64) -> Rgb {
+    // Positions are in 256ths of a pixel.
+    let (x, y) = ((x * 256.0) as u32, (y * 256.0) as u32);
+    let first = (y >> 8) as usize * width + (x >> 8) as usize;
+    let Some(&[a, b, .., c, d]) = pixels.get(first..first + width + 2) else { return [0; 3] };
+    let mix = |from: u32, to: u32, share: u32| from * (256 - (share & 255)) + to * (share & 255);
+    let level = |at: usize| {
+        let (upper, lower) = (mix(a[at].into(), b[at].into(), x), mix(c[at].into(), d[at].into(), x));
+        ((mix(upper, lower, y) + (1 << 15)) >> 16) as u8
+    };
+    [level(0), level(1), level(2)]
+}
+
 /// The bed from above at one pixel a millimetre.
 #[derive(Clone, Debug)]
 pub struct View {
@@ -32,15 +47,7 @@ impl View {
         let flat = self.grid.flat_from_glass(at);
         let (x, y, width) = (flat.x - 0.5, flat.y - 0.5, self.grid.width as usize);
         let inside = x >= 0.0 && y >= 0.0 && x < f64::from(self.grid.width - 1) && y < f64::from(self.grid.height - 1);
-        if !inside || !self.shows(at) {
-            return None;
-        }
-        let (first, right, lower) = (y as usize * width + x as usize, x.fract() as f32, y.fract() as f32);
-        Some([0, 1, 2].map(|channel| {
-            let level = |offset: usize| f32::from(self.pixels[first + offset][channel]);
-            let along = |row: usize| level(row) + (level(row + 1) - level(row)) * right;
-            (along(0) + (along(width) - along(0)) * lower + 0.5) as u8
-        }))
+        (inside && !self.covered[flat.y as usize * width + flat.x as usize]).then(|| blend(&self.pixels, width, x, y))
     }
 
     /// Whether nothing bigger than a blinking light has changed since `earlier`.
