@@ -95,7 +95,7 @@ impl Level<'_, '_> {
                 continue;
             }
             if opinion == Opinion::NotSelected {
-                self.retake_source();
+                self.let_go(aim);
                 return Ok(Ok(None));
             }
             if let Some(trouble) = self.weigh(&opinion, &mut unease, arriving)? {
@@ -130,8 +130,9 @@ impl Level<'_, '_> {
         Ok(listening && self.robot.is_fresh(&sight.glimpse.frame))
     }
 
-    fn retake_source(&mut self) {
-        let Some(held) = self.held.take() else { return };
+    /// Drops the belief that a tube is selected.
+    fn let_go(&mut self, aim: Aim) {
+        let Some(held) = self.held.take().filter(|_| matches!(aim, Aim::Target(_))) else { return };
         self.setbacks.tapped_again();
         self.robot.say(Event::Recovering { reason: format!("tube {} is not selected", held.tube + 1) });
         self.note_lost_source_tap();

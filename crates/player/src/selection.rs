@@ -18,7 +18,7 @@ const BLEED: f64 = 1.0;
 /// The least change that is a selection, in squares of the tube's width, and in square millimetres.
 const LEAST_CHANGE: (f64, f64) = (0.15, 8.0);
 /// The share of a selection's usual change that must be there.
-const SHARE_OF_USUAL: f64 = 0.15;
+const SHARE_OF_USUAL: f64 = 0.35;
 /// Calm touches in a row after which a fainter change counts again.
 const CALM_TOUCHES: u32 = 10;
 /// The share of a halo that must be in view to say that a tube has come to rest.
@@ -39,7 +39,7 @@ pub(crate) struct Stir {
 
 impl Stir {
     pub fn is_in_view(&self) -> bool {
-        self.halo.seen >= ENOUGH_IN_VIEW
+        self.halo.visible >= ENOUGH_IN_VIEW
     }
 
     pub fn is_in_full_view(&self) -> bool {
@@ -108,18 +108,19 @@ impl Selection {
             .collect()
     }
 
-    fn threshold(&self) -> f64 {
-        self.least.max(SHARE_OF_USUAL * self.usual.unwrap_or(0.0))
+    /// The part in view need not be the part that changes most, so a covered halo is asked for much less.
+    fn threshold(&self, stir: &Stir) -> f64 {
+        self.least.max(SHARE_OF_USUAL * self.usual.unwrap_or(0.0) * stir.halo.seen.powi(3))
     }
 
     /// Whether a tube is not at rest.
     pub fn is_stirred(&self, stir: &Stir) -> bool {
-        stir.area() + if self.body_matters { stir.body_area() } else { 0.0 } > self.threshold()
+        stir.area() + if self.body_matters { stir.body_area() } else { 0.0 } > self.threshold(stir)
     }
 
     /// Whether a tube that has just been tapped answered.
     pub fn has_answered(&self, stir: &Stir) -> bool {
-        stir.area() + stir.body_area() > self.threshold()
+        stir.area() + stir.body_area() > self.least
     }
 
     /// Whether this game has been seen to show a selection at all.

@@ -73,10 +73,15 @@ impl Table {
         (self.looks, self.backdrop) = (Looks::new(&reading.tubes), Backdrop::of(view));
         self.screen = self.screen.map(|screen| Screen { pose: shift.pose(screen.pose), ..screen });
         self.rim = self.screen.map(|screen| Rim::of(screen, view));
+        let disturbed = self.stirred(&self.board, &self.selection.stirs(view)).len() > 1;
         self.selection.follow(shift, view);
         let stirs = self.selection.stirs(view);
         let lifted = reading.lifted.or_else(|| self.standing_out(&self.stirred(&self.board, &stirs), &stirs));
         self.learn_all_but(lifted, glimpse);
+        if let Some(tube) = lifted.filter(|_| disturbed) {
+            // What it would look like at rest in this place and light is only a guess.
+            self.selection.forget(tube);
+        }
         lifted
     }
 

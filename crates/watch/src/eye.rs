@@ -104,8 +104,8 @@ impl Eye {
 
     /// The place nearest in time to `from` at which the gantry hides none of `points`, or else the fewest.
     pub fn clear_spot(&self, machine: &Machine, from: Point<Bed>, points: &[Point<Glass>]) -> Point<Bed> {
-        /// Millimetres a pixel of the masks tried: coarse, since hundreds may be.
-        const COARSE: f64 = 2.5;
+        /// Millimetres a pixel of the masks tried: coarse, since hundreds may be. The margin grows with it.
+        const COARSE: f64 = 2.0;
         let Some(area) = Rect::around(points.iter().copied()) else { return from };
         let grid = Grid::covering(area.grown(4.0 * COARSE), COARSE);
         let wanted: Vec<usize> = points.iter().filter_map(|&point| grid.index_of(point)).collect();
@@ -120,7 +120,7 @@ impl Eye {
         spots.sort_by_cached_key(|&spot| (machine.travel_time(from, spot), from.distance(spot) as u64));
         let mut best = (usize::MAX, from);
         for spot in spots {
-            let hidden = widened(&self.calibration.shadow(spot, &grid), grid.width as usize, 2);
+            let hidden = widened(&self.calibration.shadow(spot, &grid), grid.width as usize, SHADOW_MARGIN);
             let count = wanted.iter().filter(|&&index| hidden[index]).count();
             if count < best.0 {
                 best = (count, spot);

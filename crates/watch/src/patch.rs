@@ -8,7 +8,9 @@ use crate::{Pose, View};
 /// How a patch compares with its memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Change {
-    /// The share of the patch that could be compared.
+    /// The share of the patch that is in view.
+    pub visible: f64,
+    /// The share that is also remembered, and so could be compared.
     pub seen: f64,
     /// For each of [`Change::CONTRASTS`], the square millimetres that differ by more.
     pub area: [f64; 5],
@@ -110,8 +112,8 @@ impl Patch {
 
     /// Compares `view` with the memory. An edge that has moved by less than a millimetre is no change.
     pub fn change(&self, view: &View) -> Change {
-        let excess: Vec<Option<u8>> =
-            self.sample(view).into_iter().enumerate().map(|(index, now)| self.excess(index, now?)).collect();
+        let sample = self.sample(view);
+        let excess: Vec<Option<u8>> = sample.iter().enumerate().map(|(index, &now)| self.excess(index, now?)).collect();
         let mut change = Change::default();
         for row in excess.chunks(self.width) {
             for (column, &own) in row.iter().enumerate().filter(|(_, own)| **own > Some(Change::CONTRASTS[0])) {
@@ -126,7 +128,8 @@ impl Patch {
             }
         }
         let watched = self.watched.iter().filter(|watched| **watched).count().max(1);
-        Change { seen: excess.iter().flatten().count() as f64 / watched as f64, ..change }
+        let [visible, seen] = [sample.iter().flatten().count(), excess.iter().flatten().count()].map(|count| count as f64 / watched as f64);
+        Change { visible, seen, ..change }
     }
 
     /// By how many levels `now` lies outside the range of a pixel's remembered neighbours.
@@ -175,7 +178,7 @@ mod tests {
     fn a_lift_is_a_change_and_a_shiver_is_not() {
         let lift = remembered().change(&bar(100.0, 94.0, 0));
         assert!(lift.area[0] > 60.0 && lift.lopsided[0] == 0.0);
-        assert_eq!(remembered().change(&bar(101.0, 100.0, 0)), Change { seen: 1.0, ..Change::default() });
+        assert_eq!(remembered().change(&bar(101.0, 100.0, 0)), Change { visible: 1.0, seen: 1.0, ..Change::default() });
     }
 
     #[test]
