@@ -27,6 +27,9 @@ const GONE_FOR_GOOD: Duration = Duration::from_secs(25);
 /// How long other tubes than before must stand there. A tube in mid-pour is missing from its place for less.
 const NEW_LAYOUT_SETTLES: Duration = Duration::from_secs(4);
 
+/// How long something may lie across the tablet before the gantry is homed to rule it out.
+const SUSPECT_OWN_STYLUS: Duration = Duration::from_secs(8);
+
 /// Why the robot must stop and take a clear look.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Trouble {
@@ -128,6 +131,7 @@ impl Level<'_, '_> {
         self.robot.go_to(self.robot.clear_spot(&self.table.outskirts())?)?;
         let mut scan = Scan::default();
         let (mut cleared, mut hand, mut quiet_frames) = (false, false, 0);
+        let mut home_after = Some(self.robot.now() + SUSPECT_OWN_STYLUS);
         let (mut gone_since, mut new_layout_since) = (None, None);
         loop {
             self.robot.heed_pause()?;
@@ -135,6 +139,11 @@ impl Level<'_, '_> {
             let glimpse = self.robot.glimpse_at_rest()?;
             let now = self.robot.now();
             let intruded = self.table.is_intruded(&glimpse);
+            // What lies across the tablet's edge may be the robot's own stylus, on a belt that has slipped.
+            if intruded && home_after.take_if(|after| now > *after).is_some() {
+                self.robot.home()?;
+                continue;
+            }
             let mut sight = self.table.sight(glimpse, None);
             if !intruded && (scrutiny == Scrutiny::Quick || scan.is_refused()) {
                 if self.recognise(&mut sight, &mut quiet_frames)? {

@@ -144,9 +144,12 @@ impl Selection {
         stirs.iter_mut().for_each(|stir| stir.grade = self.grade);
     }
 
-    /// Takes every tube's present look for its rest.
+    /// Follows slow changes in how the tubes look at rest.
     pub fn settle(&mut self, view: &View) {
-        (0..self.tubes.len()).for_each(|tube| self.remember(tube, view));
+        for tube in &mut self.tubes {
+            tube.halo.follow(view);
+            tube.body.follow(view);
+        }
         self.calm_touches += 1;
         if self.calm_touches >= CALM_TOUCHES {
             (self.grade, self.calm_touches) = (self.grade.saturating_sub(1), 0);

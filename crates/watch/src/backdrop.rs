@@ -5,7 +5,7 @@ use std::ops::Range;
 use geometry::{Glass, Grid, Point, Rect};
 
 use crate::View;
-use crate::view::{Rgb, difference};
+use crate::view::{Rgb, difference, widened};
 
 /// Levels of 255 by which a pixel must differ from the backdrop to be something in front of it.
 const CHANGED_LEVELS: u8 = 22;
@@ -18,6 +18,9 @@ const LEAST_SLIP: f64 = 3.0;
 const VOTES: (i32, i32) = (4, -1);
 /// Square millimetres of change beside the shadow that a slip must explain: a piece of the stylus.
 const LEAST_EXPLAINED: i32 = 30;
+
+/// Millimetres round the gantry within which the memory is left alone, lest a small slip become part of it.
+const GANTRY_BERTH: usize = 10;
 
 /// What lies under the gantry, as last seen.
 #[derive(Clone, Debug)]
@@ -36,9 +39,10 @@ impl Backdrop {
 
     /// Takes in whatever `view` shows.
     pub fn remember(&mut self, view: &View) {
-        for ((memory, &pixel), &covered) in self.memory.iter_mut().zip(&view.pixels).zip(&view.covered) {
-            if !covered {
-                *memory = Some(pixel);
+        let near_gantry = widened(&view.shadow, self.grid.width as usize, GANTRY_BERTH);
+        for (index, memory) in self.memory.iter_mut().enumerate() {
+            if !view.covered[index] && (memory.is_none() || !near_gantry[index]) {
+                *memory = Some(view.pixels[index]);
             }
         }
     }
@@ -72,9 +76,10 @@ impl Backdrop {
             .max_by_key(|&(score, [x, y])| (score, -x.abs() - y.abs()))?;
         let offset = Point::new(f64::from(shift[0]), f64::from(shift[1]));
         let explained = strays.under(&runs, shift);
-        // A hand or an advert changes the picture under the shadow at every shift, and far beyond it.
-        let beyond = strays.total() - explained;
-        let plain = best - votes.under(&runs, [0, 0]) >= LEAST_EXPLAINED * VOTES.0 && beyond <= 2 * explained;
+        // A hand or an advert goes on beyond the place where the gantry would end.
+        let farther = offset * (1.0 + GANTRY_BERTH as f64 / offset.length().max(1.0));
+        let beyond = strays.under(&runs, [farther.x as i32, farther.y as i32]) - explained;
+        let plain = best - votes.under(&runs, [0, 0]) >= LEAST_EXPLAINED * VOTES.0 && beyond <= explained / 4;
         (plain && explained >= LEAST_EXPLAINED && offset.length() >= LEAST_SLIP).then_some(offset)
     }
 }
@@ -112,10 +117,6 @@ impl RowSums {
         Self { width: width as i32, rows: (0..grid.height as usize).map(row).collect() }
     }
 
-    fn total(&self) -> i32 {
-        self.rows.iter().filter_map(|row| row.last()).sum()
-    }
-
     fn under(&self, runs: &[(i32, Range<i32>)], [right, down]: [i32; 2]) -> i32 {
         let sum = |(y, run): &(i32, Range<i32>)| {
             let row = self.rows.get(usize::try_from(y + down).ok()?)?;
@@ -129,7 +130,6 @@ impl RowSums {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::widened;
 
     fn carriage_at(x: f64) -> Rect<Glass> {
         Rect { min: Point::new(x, 100.0), max: Point::new(x + 28.0, 120.0) }

@@ -33,6 +33,8 @@ pub struct Patch {
     width: usize,
     watched: Vec<bool>,
     memory: Vec<Option<Rgb>>,
+    /// Each pixel as it was when last followed.
+    latest: Vec<Option<Rgb>>,
 }
 
 impl Patch {
@@ -40,7 +42,14 @@ impl Patch {
     pub fn new(pose: Pose, corner: [f64; 2], opposite: [f64; 2]) -> Self {
         let [width, height] = [0, 1].map(|axis| ((opposite[axis] - corner[axis]).round() as usize).max(1));
         let corner = [(corner[0] + opposite[0] - width as f64) / 2.0, corner[1]];
-        Self { pose, corner, width, watched: vec![true; width * height], memory: vec![None; width * height] }
+        Self {
+            pose,
+            corner,
+            width,
+            watched: vec![true; width * height],
+            memory: vec![None; width * height],
+            latest: vec![None; width * height],
+        }
     }
 
     /// Its corners on the glass.
@@ -80,6 +89,17 @@ impl Patch {
     pub fn remember(&mut self, view: &View) {
         for (index, colour) in self.sample(view).into_iter().enumerate() {
             self.memory[index] = colour.or(self.memory[index]);
+        }
+    }
+
+    /// Follows slow changes. A sudden one is taken in only when it is seen twice, so that what was passing is not.
+    pub fn follow(&mut self, view: &View) {
+        for (index, now) in self.sample(view).into_iter().enumerate().filter_map(|(index, now)| Some((index, now?))) {
+            let is_like = |then: Rgb| crate::view::difference(now, then) <= Change::CONTRASTS[0] / 2;
+            let seen_twice = self.latest[index].replace(now).is_some_and(is_like);
+            if seen_twice || self.memory[index].is_none_or(is_like) {
+                self.memory[index] = Some(now);
+            }
         }
     }
 
@@ -128,7 +148,8 @@ impl Patch {
             }
         }
         let watched = self.watched.iter().filter(|watched| **watched).count().max(1);
-        let [visible, seen] = [sample.iter().flatten().count(), excess.iter().flatten().count()].map(|count| count as f64 / watched as f64);
+        let [visible, seen] = [sample.iter().flatten().count(), excess.iter().flatten().count()]
+            .map(|count| count as f64 / watched as f64);
         Change { visible, seen, ..change }
     }
 
