@@ -10,8 +10,9 @@ use super::markup::INKS;
 const UNCHANGED: u8 = 255;
 /// A change of a channel up to this is the camera's noise.
 const NOISE: u8 = 9;
-/// A pixel repeats its neighbour's index if that is this close: runs compress, and noise does not.
-const RUN_TOLERANCE: u8 = 6;
+/// Runs compress, so a pixel repeats its neighbour's index until the fading sum of the run's errors passes this.
+/// Noise cancels in that sum, and a steady error of four levels does not.
+const MOST_DRIFT: i16 = 11;
 /// How many frames the palette is learnt from, and from one pixel in how many of each.
 const SAMPLING: (usize, usize) = (12, 13);
 /// In hundredths of a second: the first frame, each of the rest, and the last.
@@ -35,15 +36,16 @@ pub fn gif(count: usize, draw: impl Fn(usize) -> Pixmap) -> Result<Vec<u8>, Enco
     // Each pixel as it was when last written. With no alpha at first, all differ from the first frame.
     let mut written = vec![[0; 4]; usize::from(width) * usize::from(height)];
     for number in 0..count {
-        let mut run = 0;
+        let (mut run, mut drift) = (0, [0; 3]);
         let index = |(&pixel, written): (&Rgba, &mut Rgba)| {
-            if is_within(NOISE, pixel, *written) {
+            if (0..4).all(|channel| pixel[channel].abs_diff(written[channel]) <= NOISE) {
                 return UNCHANGED;
             }
             *written = pixel;
-            let [red, green, blue] = palette.colours[usize::from(run)];
-            if !is_within(RUN_TOLERANCE, pixel, [red, green, blue, 255]) {
-                run = palette.index_of(pixel);
+            let colour = palette.colours[usize::from(run)];
+            drift = [0, 1, 2].map(|at| drift[at] * 3 / 4 + i16::from(pixel[at]) - i16::from(colour[at]));
+            if drift.iter().any(|drift| drift.abs() > MOST_DRIFT) {
+                (run, drift) = (palette.index_of(pixel), [0; 3]);
             }
             run
         };
@@ -53,10 +55,6 @@ pub fn gif(count: usize, draw: impl Fn(usize) -> Pixmap) -> Result<Vec<u8>, Enco
         encoder.write_frame(&Frame { width, height, buffer, delay, dispose, transparent, ..Frame::default() })?;
     }
     encoder.into_inner()
-}
-
-fn is_within(tolerance: u8, a: Rgba, b: Rgba) -> bool {
-    (0..4).all(|channel| a[channel].abs_diff(b[channel]) <= tolerance)
 }
 
 impl Palette {
