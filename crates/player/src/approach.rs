@@ -59,7 +59,7 @@ impl Level<'_, '_> {
         let mut unease = Unease::default();
         let mut next_look = match &self.pending {
             // The board may be gone the moment that the last pour ends.
-            Some(pending) if !pending.is_last() => pending.at + self.habits.first_look(),
+            Some(pending) if !pending.is_last => pending.at + self.habits.first_look(),
             _ => Duration::ZERO,
         };
         machine.start_move(goal)?;
@@ -150,7 +150,7 @@ impl Level<'_, '_> {
                 let again = earlier_slip.is_some_and(|earlier| earlier.distance(*offset) < SAME_SLIP);
                 (again && lasted >= WORTH_MENTIONING / 2).then_some(Trouble::Slipped)
             }
-            Opinion::Gone if self.pending.as_ref().is_some_and(|pending| pending.is_last()) => Some(Trouble::Covered),
+            Opinion::Gone if self.pending.as_ref().is_some_and(|pending| pending.is_last) => Some(Trouble::Covered),
             Opinion::Gone | Opinion::Intruded => {
                 if lasted >= WORTH_MENTIONING {
                     self.robot.keep_waiting(Trouble::in_the_way(*opinion == Opinion::Intruded), &[])?;

@@ -104,16 +104,16 @@ impl Level<'_, '_> {
         }
         let at_rest = self.table.stirred(&pending.after, &sight.stirs).iter().all(|&tube| Some(tube) == lifted);
         let unseen: Vec<usize> = [from, to].into_iter().filter(|&tube| !sight.stirs[tube].is_in_view()).collect();
-        let opinion = if !misfits.is_empty() || !(at_rest || pending.is_last()) {
+        let opinion = if !misfits.is_empty() || !(at_rest || pending.is_last) {
             how_different(&misfits, &pending.after, &sight.samples)
-        } else if !pending.is_witnessed(&sight.samples) || !(unseen.is_empty() || pending.is_last()) {
+        } else if !pending.is_witnessed(&sight.samples) || !(unseen.is_empty() || pending.is_last) {
             Opinion::Covered(self.points_to_judge(&pending, &unseen))
         } else if let Some(after) = self.with_uncovered(&mut pending, &sight.samples) {
             return self.confirm(pending, after, sight, lifted).map(|()| Opinion::Clear);
         } else {
             Opinion::Differs
         };
-        if opinion == Opinion::Gone && pending.is_last() && pending.seen_begun {
+        if opinion == Opinion::Gone && pending.is_last && pending.seen_begun {
             return Err(self.claim_last_pour(pending, &sight.glimpse.frame));
         }
         self.pending = Some(pending);
@@ -185,7 +185,7 @@ impl Level<'_, '_> {
         self.robot.observer.key_frame(&sight.glimpse.frame, &finding);
         self.count_pour(pending, &after);
         (self.table.board, self.freshly_read) = (after, false);
-        if self.table.board.is_sorted() {
+        if self.is_sorted() {
             self.show(&sight.glimpse);
             return Err(Ending::Won);
         }

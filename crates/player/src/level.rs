@@ -153,9 +153,9 @@ impl<'r, 'a> Level<'r, 'a> {
 
     fn expect(&mut self, pour: Pour, answer: Option<Stir>, between_taps: &Glimpse) {
         let shown = &self.table.board;
-        let amount =
-            if self.habits.hidden_pour_along { self.memory.fill_in(shown).amount(pour) } else { shown.amount(pour) };
-        let mut pending = Pending::new(shown, pour, amount, self.robot.now());
+        let known = self.memory.fill_in(shown);
+        let amount = if self.habits.hidden_pour_along { &known } else { shown }.amount(pour);
+        let mut pending = Pending::new(shown, &known, pour, amount, self.robot.now());
         pending.answer = answer;
         let samples = self.table.sample(between_taps, None);
         pending.source_was_full = pending.emptied().any(|(tube, level)| {
@@ -167,6 +167,11 @@ impl<'r, 'a> Level<'r, 'a> {
         }
         self.plan.pop_front();
         self.pending = Some(pending);
+    }
+
+    /// Whether the believed board is sorted, counting the hidden cells that are known.
+    pub fn is_sorted(&mut self) -> bool {
+        self.memory.fill_in(&self.table.board).is_sorted()
     }
 
     pub fn forget_backdrop_round(&mut self, tube: usize) {

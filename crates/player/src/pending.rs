@@ -16,6 +16,8 @@ pub(crate) struct Pending {
     pub before: Board,
     /// What should show afterwards. A cell that the pour uncovers is still hidden here.
     pub after: Board,
+    /// Whether it sorts the board, counting the hidden cells that are known.
+    pub is_last: bool,
     /// When the second tap ended.
     pub at: Duration,
     /// How the source looked between the taps, if it was seen to answer the first.
@@ -38,13 +40,21 @@ pub(crate) fn shifted(before: &Board, Pour { from, to }: Pour, amount: usize) ->
 }
 
 impl Pending {
-    pub fn new(before: &Board, pour: Pour, amount: usize, at: Duration) -> Self {
+    /// `known` is `before` with the hidden cells that are known filled in.
+    pub fn new(before: &Board, known: &Board, pour: Pour, amount: usize, at: Duration) -> Self {
+        let is_last = shifted(known, pour, amount).is_sorted();
         let (before, after) = (before.clone(), shifted(before, pour, amount));
-        Self { pour, before, after, at, answer: None, source_was_full: false, seen_begun: false, last_uncovered: None }
-    }
-
-    pub fn is_last(&self) -> bool {
-        self.after.is_sorted()
+        Self {
+            pour,
+            before,
+            after,
+            is_last,
+            at,
+            answer: None,
+            source_was_full: false,
+            seen_begun: false,
+            last_uncovered: None,
+        }
     }
 
     /// The place whose colour this pour shows for the first time.
@@ -107,7 +117,7 @@ mod tests {
     #[test]
     fn a_single_ball_needs_proof_that_the_run_stayed_behind() {
         let before = Board::new(Rule::Ball, 3, [&[1, 0, 0][..], &[], &[1, 1, 0]]);
-        let pending = Pending::new(&before, Pour { from: 0, to: 1 }, 1, Duration::ZERO);
+        let pending = Pending::new(&before, &before, Pour { from: 0, to: 1 }, 1, Duration::ZERO);
         assert_eq!(pending.witnesses(), [vec![(0, 2), (1, 0)], vec![(0, 1), (1, 1)]]);
         assert_eq!(pending.amount_seen_in(&Board::new(Rule::Ball, 3, [&[1][..], &[0, 0], &[1, 1, 0]])), Some(2));
         assert_eq!(pending.amount_seen_in(&before), None);

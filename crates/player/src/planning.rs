@@ -24,7 +24,7 @@ const TAP_SECONDS: f64 = 0.5;
 impl Level<'_, '_> {
     /// Plans from the believed board, or deals with a dead end.
     pub fn make_plan(&mut self) -> Result<(), Ending> {
-        if self.table.board.is_sorted() {
+        if self.is_sorted() {
             return Err(Ending::Won);
         }
         let (pours, complete) = match self.search()? {
@@ -33,7 +33,6 @@ impl Level<'_, '_> {
             Verdict::Unsolvable { one_more_tube_helps } => {
                 return self.leave_dead_end(one_more_tube_helps == Some(true));
             }
-            // Every tube holds one colour, though the game still masks some of it, and has not said that it is won.
             Verdict::Solved { .. } | Verdict::Hidden { .. } => {
                 return Err(Ending::gave_up("there is no pour left to make"));
             }

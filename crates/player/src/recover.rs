@@ -116,7 +116,7 @@ impl Level<'_, '_> {
         } else if setbacks.in_level > MOST_IN_A_LEVEL {
             return Err(Ending::gave_up(format!("{MOST_IN_A_LEVEL} things went wrong in one level")));
         }
-        let awaiting_win = trouble == Trouble::Covered && self.pending.as_ref().is_some_and(Pending::is_last);
+        let awaiting_win = trouble == Trouble::Covered && self.pending.as_ref().is_some_and(|pending| pending.is_last);
         if !awaiting_win {
             self.robot.say(Event::Recovering { reason: trouble.reason().into() });
         }
@@ -168,16 +168,21 @@ impl Level<'_, '_> {
             }
             gone_since = gone_since.or(Some(now)).filter(|_| scan.is_refused() && !intruded);
             let gone_for_good = scan.sees_no_board() && gone_since.is_some_and(|since| now >= since + GONE_FOR_GOOD);
-            if let Some(last) = self
-                .pending
-                .take_if(|pending| pending.is_last() && gone_since.is_some() && (pending.seen_begun || gone_for_good))
+            if let Some(last) =
+                self.pending.take_if(|pending| pending.is_last && pending.seen_begun && gone_since.is_some())
             {
                 self.robot.stop_waiting();
                 return Err(self.claim_last_pour(last, &glimpse.frame));
             }
+            if gone_for_good && may_be_sorted(self.pending.as_ref().map_or(&self.table.board, |pending| &pending.after))
+            {
+                self.robot.stop_waiting();
+                return Err(self.pending.take().map_or(Ending::Won, |last| self.claim_last_pour(last, &glimpse.frame)));
+            }
             if hand {
                 self.robot.keep_waiting(Trouble::in_the_way(true), &[])?;
-            } else if !self.pending.as_ref().is_some_and(Pending::is_last) || intruded || !scan.sees_no_board() {
+            } else if !self.pending.as_ref().is_some_and(|pending| pending.is_last) || intruded || !scan.sees_no_board()
+            {
                 scan.report(self.robot, &glimpse, intruded)?;
             }
             if !cleared && !hand && (reading.is_some() || scan.is_refused()) {
@@ -195,36 +200,32 @@ impl Level<'_, '_> {
     /// Takes it in if so. `quiet_frames` counts those in a row that showed no pour: one could be a pour's first moment.
     fn recognise(&mut self, sight: &mut Sight, quiet_frames: &mut u32) -> Result<bool, Ending> {
         let earlier = std::mem::take(quiet_frames);
-        let expected = self.pending.as_ref().map_or(&self.table.board, |pending| &pending.after);
-        let stirred = self.table.stirred(expected, &sight.stirs);
-        let lifted = self.table.standing_out(&stirred, &sight.stirs);
-        if lifted.is_none() && !stirred.is_empty() {
-            return Ok(false);
-        }
-        sight.samples = self.table.sample(&sight.glimpse, lifted);
-        let poured = match self.pending.take() {
-            Some(pending) => self.judge_pour(pending, sight, lifted)? == Opinion::Clear,
-            None => false,
-        };
-        if !poured {
-            if !self.misfits(&self.table.board, &sight.samples).is_empty() {
-                return Ok(false);
-            } else if earlier == 0 {
-                *quiet_frames = 1;
-                return Ok(false);
-            } else if let Some(failed) = self.pending.take() {
-                self.plan.push_front(failed.pour);
-                if failed.answer.is_none() && lifted != Some(failed.pour.from) {
-                    self.note_lost_source_tap();
-                }
+        if let Some(pending) = self.pending.take() {
+            let lifted = self.table.lone_selection(&pending.after, sight).flatten();
+            if self.judge_pour(pending, sight, lifted)? == Opinion::Clear {
+                self.take_in(lifted, &sight.glimpse);
+                return Ok(true);
             }
         }
-        self.table.backdrop.remember(&sight.glimpse.view);
-        self.hold(lifted, &sight.glimpse);
+        let Some(lifted) = self.table.lone_selection(&self.table.board, sight) else { return Ok(false) };
+        if !self.misfits(&self.table.board, &sight.samples).is_empty() {
+            return Ok(false);
+        } else if earlier == 0 {
+            *quiet_frames = 1;
+            return Ok(false);
+        } else if let Some(failed) = self.pending.take() {
+            self.plan.push_front(failed.pour);
+            if lifted != Some(failed.pour.from) {
+                self.note_lost_source_tap();
+            }
+        }
+        self.take_in(lifted, &sight.glimpse);
         Ok(true)
     }
 
-    fn hold(&mut self, lifted: Option<usize>, glimpse: &Glimpse) {
+    /// Takes in what a clear view shows of the scene and of the selection.
+    fn take_in(&mut self, lifted: Option<usize>, glimpse: &Glimpse) {
+        self.table.backdrop.remember(&glimpse.view);
         let expected = self.held.map(|held| held.tube);
         let believed =
             lifted.filter(|&tube| expected == Some(tube) || self.table.selection.believe_sighting(tube, &glimpse.view));
@@ -236,7 +237,7 @@ impl Level<'_, '_> {
         let pending = self.pending.take();
         self.plan.clear();
         self.freshly_read = true;
-        if let Some(last) = pending.as_ref().filter(|pending| pending.is_last())
+        if let Some(last) = pending.as_ref().filter(|pending| pending.is_last)
             && stripes(&reading.board) > stripes(&last.before) + 2
         {
             // The game has gone straight on to the next level.
@@ -264,9 +265,9 @@ impl Level<'_, '_> {
         }
         board.rule = self.habits.rule.unwrap_or(board.rule);
         let lifted = self.table.update(board, reading, shift, &self.robot.eye, glimpse);
-        self.hold(lifted, glimpse);
+        self.take_in(lifted, glimpse);
         self.announce_board(glimpse);
-        if self.table.board.is_sorted() { Err(Ending::Won) } else { Ok(()) }
+        if self.is_sorted() { Err(Ending::Won) } else { Ok(()) }
     }
 
     /// Changes the rules to those under which `pending` moves `amount` cells.
@@ -297,6 +298,14 @@ impl Level<'_, '_> {
             }
         }
     }
+}
+
+/// Whether a board is sorted, or would be if each hidden cell were like those above it.
+fn may_be_sorted(board: &Board) -> bool {
+    board.tubes.iter().all(|tube| {
+        let hidden = tube.cells.iter().filter(|cell| **cell == Cell::Hidden).count();
+        tube.cells.is_empty() || tube.top_run() + hidden == tube.capacity
+    })
 }
 
 /// How many runs of colour a board has, with each hidden cell as one.

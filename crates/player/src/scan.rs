@@ -20,6 +20,11 @@ const RESTLESS: Duration = Duration::from_millis(1200);
 /// How long before a picture that seems unchanged is read again.
 const RETRY: Duration = Duration::from_secs(4);
 
+/// Square millimetres that may change in a still picture: about a fingertip.
+const STILL_AREA: usize = 60;
+/// Square millimetres that a moving background changes without making a new screen of it.
+const RESTLESS_AREA: usize = 2500;
+
 /// Why the last try gave no board.
 enum Refusal {
     NoBoard,
@@ -41,9 +46,11 @@ impl Scan {
     /// Takes in a frame, and gives the board once it can be believed.
     pub fn read(&mut self, robot: &mut Robot, glimpse: &Glimpse) -> Option<Reading> {
         let (view, now) = (&glimpse.view, robot.now());
-        let still = self.previous.replace(view.clone()).is_some_and(|previous| view.is_still_since(&previous));
+        let still =
+            self.previous.replace(view.clone()).is_some_and(|previous| view.changed_since(&previous) <= STILL_AREA);
         let (tried_at, tried_view) = self.tried.get_or_insert((now, None));
-        let unchanged = tried_view.as_ref().is_some_and(|tried| view.is_still_since(tried));
+        let changed = tried_view.as_ref().map_or(usize::MAX, |tried| view.changed_since(tried));
+        let unchanged = changed <= if still { STILL_AREA } else { RESTLESS_AREA };
         let corrections = robot.control.take_corrections();
         let wait = if !corrections.is_empty() || self.unconfirmed.is_some() || (still && !unchanged) {
             Duration::ZERO

@@ -86,12 +86,21 @@ impl Table {
     }
 
     /// The one of the `stirred` tubes that is far more so than any other. A glow, new light or a nudge stirs several.
-    pub fn standing_out(&self, stirred: &[usize], stirs: &[Stir]) -> Option<usize> {
+    fn standing_out(&self, stirred: &[usize], stirs: &[Stir]) -> Option<usize> {
         /// How many times the next most stirred tube it must be.
         const LEAD: f64 = 2.0;
         let leads =
             |&most: &usize| stirred.iter().all(|&tube| tube == most || stirs[most].area() > LEAD * stirs[tube].area());
         stirred.iter().copied().find(leads)
+    }
+
+    /// The selected tube of a clear sight, or that there is none, unless several are stirred. The sight is sampled
+    /// again without it.
+    pub fn lone_selection(&self, board: &Board, sight: &mut Sight) -> Option<Option<usize>> {
+        let stirred = self.stirred(board, &sight.stirs);
+        let lifted = self.standing_out(&stirred, &sight.stirs);
+        sight.samples = self.sample(&sight.glimpse, lifted);
+        (lifted.is_some() || stirred.is_empty()).then_some(lifted)
     }
 
     fn learn_all_but(&mut self, lifted: Option<usize>, glimpse: &Glimpse) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use geometry::{Glass, Grid, Point, Rect};
 
 use crate::View;
+use crate::livery::Livery;
 use crate::view::{Rgb, difference, widened};
 
 /// Levels of 255 by which a pixel must differ from the backdrop to be something in front of it.
@@ -27,18 +28,20 @@ const GANTRY_BERTH: usize = 10;
 pub struct Backdrop {
     grid: Grid,
     memory: Vec<Option<Rgb>>,
+    livery: Livery,
 }
 
 impl Backdrop {
     /// Whatever `view` shows.
     pub fn of(view: &View) -> Self {
-        let mut backdrop = Self { grid: view.grid, memory: vec![None; view.pixels.len()] };
+        let mut backdrop = Self { grid: view.grid, memory: vec![None; view.pixels.len()], livery: Livery::default() };
         backdrop.remember(view);
         backdrop
     }
 
     /// Takes in whatever `view` shows.
     pub fn remember(&mut self, view: &View) {
+        self.livery.learn(view);
         let near_gantry = widened(&view.shadow, self.grid.width as usize, GANTRY_BERTH);
         for (index, memory) in self.memory.iter_mut().enumerate() {
             if !view.covered[index] && (memory.is_none() || !near_gantry[index]) {
@@ -60,7 +63,9 @@ impl Backdrop {
     pub fn slip(&self, view: &View) -> Option<Point<Glass>> {
         let width = self.grid.width as usize;
         let changed: Vec<Option<bool>> = (self.memory.iter().zip(&view.pixels))
-            .map(|(then, &now)| then.map(|then| difference(then, now) > CHANGED_LEVELS))
+            .map(|(then, &now)| {
+                then.map(|then| difference(then, now) > CHANGED_LEVELS).or_else(|| self.livery.is_gantry(now))
+            })
             .collect();
         let stray = |index: usize| i32::from(changed[index] == Some(true) && !view.covered[index]);
         if (0..changed.len()).map(stray).sum::<i32>() < LEAST_EXPLAINED {

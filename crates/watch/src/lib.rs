@@ -5,6 +5,7 @@
 mod backdrop;
 mod button;
 mod eye;
+mod livery;
 mod patch;
 mod pose;
 pub mod record;

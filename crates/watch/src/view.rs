@@ -50,18 +50,14 @@ impl View {
         (inside && !self.covered[flat.y as usize * width + flat.x as usize]).then(|| blend(&self.pixels, width, x, y))
     }
 
-    /// Whether nothing bigger than a blinking light has changed since `earlier`.
-    pub fn is_still_since(&self, earlier: &Self) -> bool {
+    /// Square millimetres that have changed since `earlier`.
+    pub fn changed_since(&self, earlier: &Self) -> usize {
         /// Levels of 255. Well above the noise of a pixel that averages nine of the camera's.
         const CHANGED_LEVELS: u8 = 20;
-        /// Square millimetres: about a fingertip.
-        const STILL_AREA: usize = 60;
-        let changed = |&index: &usize| {
-            !self.covered[index]
-                && !earlier.covered[index]
-                && difference(self.pixels[index], earlier.pixels[index]) > CHANGED_LEVELS
-        };
-        self.grid == earlier.grid && (0..self.pixels.len()).filter(changed).nth(STILL_AREA).is_none()
+        let pixels = self.pixels.iter().zip(&earlier.pixels);
+        let in_both =
+            pixels.zip(self.covered.iter().zip(&earlier.covered)).filter(|(_, covered)| !covered.0 && !covered.1);
+        in_both.filter(|((now, then), _)| difference(**now, **then) > CHANGED_LEVELS).count()
     }
 }
 
