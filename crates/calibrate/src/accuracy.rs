@@ -59,7 +59,7 @@ impl Accuracy {
 <title>Tap errors</title>
 <rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="#fff"/>
 <text x="{middle:.1}" y="{first:.1}" font-size="5" font-weight="bold" fill="{ink}">{verdict}: mean {mean:.2} mm, worst {worst:.2} mm</text>
-<text x="{middle:.1}" y="{second:.1}" font-size="3.5">Errors are drawn {MAGNIFICATION} times too long. Rings are the pass mark, {mark} mm.</text>
+<text x="{middle:.1}" y="{second:.1}" font-size="3.5">Errors are magnified {MAGNIFICATION} times. Rings are the pass mark, {mark} mm.</text>
 <polygon points="{outline}" fill="#f3f5f7" stroke="#667" stroke-width=".5"/>
 "##,
             pixels = width * 4.0,

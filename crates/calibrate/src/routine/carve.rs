@@ -26,6 +26,8 @@ const FAR: i16 = (2000.0 / CELL_MM) as i16;
 const OVERLAP_CELLS: usize = 6;
 /// An edge wanders this far from view to view. Slices chosen to explain that would be at any height.
 const NOISE_CELLS: usize = 2;
+/// What is hidden further than this from the tip is a beam.
+const CARRIAGE_MM: f64 = 70.0;
 /// The stylus is within this of the point over the tip.
 const STYLUS_CELLS: usize = 14;
 /// A slice that explains fewer cells than this, over all the views, explains only noise.
@@ -50,6 +52,7 @@ struct Hidden {
 }
 
 /// All that might be solid at one height.
+#[derive(Clone)]
 struct Hull {
     depth: f64,
     space: Raster,
@@ -101,28 +104,32 @@ fn explain(views: &[&Silhouette], raster: Raster, page: Rect<Bed>) -> (Vec<Slice
 /// Takes the slice that explains most of what was hidden, then of the rest, and of each only the part that helps.
 ///
 /// The hulls together are fatter than the gantry, which shows once it stands further out than it did in any view.
-fn fewest_slices(mut hulls: Vec<Hull>, unexplained: &mut Vec<Hidden>) -> Vec<Slice> {
+fn fewest_slices(hulls: Vec<Hull>, unexplained: &mut Vec<Hidden>) -> Vec<Slice> {
     let mut slices: Vec<Slice> = Vec::new();
-    loop {
-        let worth = |hull: &Hull| {
-            let explained = unexplained
-                .iter()
-                .filter_map(|hidden| hull.cell_before(hidden))
-                .filter(|&cell| is_solid(hull.counts[cell]));
-            explained.count() as f64 * (1.0 - slices.first().map_or(0.0, |main| (main.depth - hull.depth).abs()))
-        };
-        let best = hulls.iter().map(worth).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((best, _)) = best.filter(|best| best.1 >= LEAST_WORTH) else { break };
-        let mut hull = hulls.swap_remove(best);
-        let helping = unexplained
-            .iter()
-            .filter_map(|hidden| hull.cell_before(hidden))
-            .filter(|&cell| is_solid(hull.counts[cell]));
-        hull.keep(&hull.space.spread(helping, OVERLAP_CELLS));
-        let covered =
-            hull.space.spread((0..hull.counts.len()).filter(|&cell| is_solid(hull.counts[cell])), NOISE_CELLS);
-        unexplained.retain(|hidden| !hull.cell_before(hidden).is_some_and(|cell| covered[cell]));
-        slices.push(hull.slice());
+    // Beams first: a slice chosen for the stylus would otherwise explain a beam's edge too, at the wrong height.
+    for nearest_mm in [CARRIAGE_MM, 0.0] {
+        loop {
+            let in_hand: Vec<_> =
+                unexplained.iter().filter(|hidden| hidden.at.distance(hidden.tip) >= nearest_mm).collect();
+            let helping = |hull: &Hull| -> Vec<usize> {
+                in_hand
+                    .iter()
+                    .filter_map(|hidden| hull.cell_before(hidden))
+                    .filter(|&cell| is_solid(hull.counts[cell]))
+                    .collect()
+            };
+            let nearness = |hull: &Hull| 1.0 - slices.first().map_or(0.0, |main| (main.depth - hull.depth).abs());
+            let worths = hulls.iter().map(|hull| (hull, helping(hull).len() as f64 * nearness(hull)));
+            let Some((best, _)) = worths.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 >= LEAST_WORTH) else {
+                break;
+            };
+            let mut part = best.clone();
+            part.keep(&part.space.spread(helping(best).into_iter(), OVERLAP_CELLS));
+            let covered =
+                part.space.spread((0..part.counts.len()).filter(|&cell| is_solid(part.counts[cell])), NOISE_CELLS);
+            unexplained.retain(|hidden| !part.cell_before(hidden).is_some_and(|cell| covered[cell]));
+            slices.push(part.slice());
+        }
     }
     // A few slices explain the stylus as it was seen, and would come apart when it is seen more from the side.
     let main_depth = slices.first().map_or(1.0, |main| main.depth);
