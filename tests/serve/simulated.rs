@@ -26,6 +26,8 @@ fn the_simulated_rig_does_its_jobs_and_leaves_the_real_rigs_files_alone() {
 }
 
 fn stop_ends_a_move_and_the_rig_is_left_safe(server: &Server) {
+    assert_eq!(server.ask("POST /api/touch", r#"{"at": [-1, 1e9]}"#).status, 422);
+    assert_eq!(server.ok("GET /api/sim", "")["coils_on"], false);
     server.ok("POST /api/home", "");
     server.until("GET /api/sim", |truth| truth["coils_on"] == true);
     server.ok("POST /api/stop", "");

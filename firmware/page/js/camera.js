@@ -150,7 +150,7 @@ export function liveCamera() {
     }
   }
 
-  const standUpright = onChange((/** @type {number | null} */ quarters) => quarters !== null && turn(quarters));
+  const standUpright = onChange(turn);
   showReading.setAttribute("aria-pressed", "true");
   watch();
 
@@ -158,11 +158,14 @@ export function liveCamera() {
     element,
     stopAiming,
     /** @param {Status} status */
-    update({ overlay, level, simulator }) {
+    update({ overlay, level, simulator, state, activity }) {
+      // When something is wrong, the owner needs to see the whole tablet.
+      stage.classList.toggle("wide", state !== "playing" || activity?.kind === "waiting");
       belief = { overlay, palette: level?.colours ?? [] };
       say(badge, simulator ? "Simulated" : "Live");
       showReading.hidden = !overlay?.tubes.length;
-      standUpright(overlay?.tubes.length ? uprightTurns(overlay) : null);
+      // Only a board that is being played tells which way is up: a doubtful one may be an advert.
+      if (overlay?.next) standUpright(uprightTurns(overlay));
       draw();
     },
     /**

@@ -80,7 +80,7 @@ function doubtCard() {
   const drawing = boardDrawing();
   const element = card(
     "Which colour is it?",
-    hint("The robot is unsure of the ringed cells. Tap each and say what it holds."),
+    hint("Tap each ringed cell and say what it holds. If something covers the board, clear that instead."),
     drawing.element,
   );
   element.hidden = true;

@@ -8,7 +8,19 @@ import { SCREENS, launchBrowser, startDaemon, visit } from "./robot.js";
 import { screenshotOf } from "./screenshot.js";
 
 const FLAT_OUT = { pace: 1000 };
-const WATCHABLE = { pace: 15 };
+const WATCHABLE = { pace: 20 };
+
+/** Tests that follow on from each other. After a failure the rest are skipped, since each would only time out. */
+function steps() {
+  let failed = false;
+  return (name, body) =>
+    it(name, async (test) => {
+      if (failed) return test.skip("an earlier step failed");
+      failed = true;
+      await body();
+      failed = false;
+    });
+}
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -16,6 +28,7 @@ after(() => browser.close());
 
 for (const screen of Object.keys(SCREENS)) {
   describe(`the simulated rig on a ${screen}`, () => {
+    const step = steps();
     let robot, ui;
     before(async () => {
       robot = await startDaemon("--sim");
@@ -23,14 +36,14 @@ for (const screen of Object.keys(SCREENS)) {
     });
     after(() => Promise.all([ui?.page.context().close(), robot?.end()]));
 
-    it("takes the token out of the address, and shows the camera", async () => {
+    step("takes the token out of the address, and shows the camera", async () => {
       await ui.heading("Ready to play");
       await ui.text(/^Simulated$/);
       assert.equal(ui.page.url(), `${robot.url}/#play`);
       await ui.check("ready");
     });
 
-    it("stops in the middle of a move", async () => {
+    step("stops in the middle of a move", async () => {
       await robot.ask("sim/pace", WATCHABLE);
       await ui.button("Solve").click();
       await ui.heading(/^Pouring/);
@@ -45,7 +58,7 @@ for (const screen of Object.keys(SCREENS)) {
       assert.deepEqual([truth.coils_on, truth.stylus_down, truth.won], [false, false, false]);
     });
 
-    it("deals a level, pauses, and says what it is waiting for", async () => {
+    step("deals a level, pauses, and says what it is waiting for", async () => {
       await robot.ask("sim/pace", WATCHABLE);
       await ui.page.getByRole("radiogroup", { name: "Colours" }).getByLabel("3").check();
       await ui.button("Deal a new level").click();
@@ -61,7 +74,7 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.check("needed");
     });
 
-    it("closes an advert through the live picture, and wins the level", async () => {
+    step("closes an advert through the live picture, and wins the level", async () => {
       await robot.ask("sim/pace", { pace: 1 });
       await ui.button("Tap the tablet").click();
       await ui.pointAt((await robot.ask("sim")).buttons.close_advert);
@@ -73,7 +86,7 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.check("won");
     });
 
-    it("lists the runs, shows their frames and downloads one", async () => {
+    step("lists the runs, shows their frames and downloads one", async () => {
       await ui.tab("Runs");
       await ui.text("Stopped");
       await ui.check("runs");
@@ -86,11 +99,11 @@ for (const screen of Object.keys(SCREENS)) {
       assert.ok(readFileSync(await download.path()).includes("run.jsonl"));
     });
 
-    it("learns the next-level button", async () => {
+    step("learns the next-level button", async () => {
       await ui.tab("Set up");
       await ui.text(/^Simulated$/);
       await ui.check("setup");
-      await ui.step("The game's buttons");
+      await ui.unfold("The game's buttons");
       await ui.page.getByRole("listitem", { name: "Next level" }).getByRole("button").click();
       await ui.pointAt((await robot.ask("sim")).buttons.next);
       await ui.button("This is it").click();
@@ -98,15 +111,15 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.check("buttons");
     });
 
-    it("runs the checks", async () => {
-      await ui.step("Checks");
+    step("runs the checks", async () => {
+      await ui.unfold("Checks");
       await ui.button("Run the checks").click();
       await ui.text(/^(\d+) of \1 passed$/);
       await ui.check("checks");
     });
 
-    it("homes and jogs", async () => {
-      await ui.step("Move by hand");
+    step("homes and jogs", async () => {
+      await ui.unfold("Move by hand");
       await ui.button("Home").click();
       await robot.until("status", (status) => status.last_job.job === "home");
       const [x] = (await robot.ask("status")).position;
@@ -115,11 +128,11 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.check("jog");
     });
 
-    it("calibrates, and shows the errors", async () => {
+    step("calibrates, and shows the errors", async () => {
       const stored = () => statSync(join(robot.folder, "sim", "calibration.json")).mtimeMs;
       const earlier = stored();
       await robot.ask("sim/pace", WATCHABLE);
-      await ui.step("Calibration");
+      await ui.unfold("Calibration");
       await ui.button("Calibrate again").click();
       await ui.text("Measuring");
       await ui.check("calibrating");
@@ -131,6 +144,7 @@ for (const screen of Object.keys(SCREENS)) {
   });
 
   describe(`no rig on a ${screen}`, () => {
+    const step = steps();
     let robot, ui;
     before(async () => {
       robot = await startDaemon();
@@ -138,7 +152,7 @@ for (const screen of Object.keys(SCREENS)) {
     });
     after(() => Promise.all([ui?.page.context().close(), robot?.end()]));
 
-    it("stays locked until it is given the link", async () => {
+    step("stays locked until it is given the link", async () => {
       await ui.heading("This robot is locked");
       await ui.check("locked");
       await ui.page.getByLabel("Link or token").fill(robot.link);
@@ -147,7 +161,7 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.check("unavailable");
     });
 
-    it("names a file that is no picture, as text", async () => {
+    step("names a file that is no picture, as text", async () => {
       await ui.tab("Picture");
       await ui.check("upload");
       const name = "<b>level</b>.png";
@@ -158,7 +172,7 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.text(name);
     });
 
-    it("reads a picture, takes corrections, and steps through to a sorted board", async () => {
+    step("reads a picture, takes corrections, and steps through to a sorted board", async () => {
       const buffer = await screenshotOf(ui.page, ["rgby", "pbrg", "ygpr", "bypg", "rpyb", "", ""]);
       await ui.page.locator("input[type=file]").setInputFiles({ name: "level.png", mimeType: "image/png", buffer });
       await ui.text("no plan is shorter");
@@ -183,7 +197,7 @@ for (const screen of Object.keys(SCREENS)) {
       await ui.check("sorted");
     });
 
-    it("makes a rig file from an example, refuses a bad value, and keeps the comments", async () => {
+    step("makes a rig file from an example, refuses a bad value, and keeps the comments", async () => {
       await ui.tab("Set up");
       await ui.page.getByRole("link", { name: "Open the settings" }).click();
       await ui.button("28BYJ-48 motors").click();

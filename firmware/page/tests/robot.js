@@ -113,6 +113,6 @@ export async function visit(browser, screen, address) {
     heading: (name) => page.getByRole("heading", { name }).waitFor(),
     text: (words) => page.getByText(words).filter({ visible: true }).first().waitFor(),
     tab: (name) => page.getByRole("navigation").getByRole("link", { name }).click(),
-    step: (name) => page.locator("summary", { has: page.getByText(name, { exact: true }) }).click(),
+    unfold: (name) => page.locator("summary", { has: page.getByText(name, { exact: true }) }).click(),
   };
 }

@@ -55,13 +55,12 @@ pub struct Daemon {
     rig_path: PathBuf,
     state_dir: PathBuf,
     listen: SocketAddr,
-    output: Output,
     simulator: Option<Simulator>,
     /// Stop takes this lock, so nothing waits for a disk or a device while holding it.
     core: Mutex<Core>,
     hardware: Mutex<Option<Hardware>>,
     changes: watch::Sender<()>,
-    events: broadcast::Sender<Arc<str>>,
+    events: broadcast::Sender<Arc<Value>>,
     pub feed: Feed,
     pub tablet: TabletPage,
 }
@@ -100,7 +99,6 @@ impl Daemon {
             rig_path,
             state_dir,
             listen,
-            output,
             simulator,
             core: Mutex::default(),
             hardware: Mutex::default(),
@@ -109,6 +107,8 @@ impl Daemon {
             feed: Feed::default(),
             tablet: TabletPage::default(),
         });
+        let events = daemon.events.subscribe();
+        std::thread::spawn(move || print(events, output));
         daemon.open_rig();
         daemon.change(Core::come_to_rest);
         for watcher in [feed::run, panel::run] {
@@ -126,8 +126,8 @@ impl Daemon {
         status
     }
 
-    /// Word of each change of status, and each event as a line of JSON.
-    pub fn subscribe(&self) -> (watch::Receiver<()>, broadcast::Receiver<Arc<str>>) {
+    /// Word of each change of status, and each event.
+    pub fn subscribe(&self) -> (watch::Receiver<()>, broadcast::Receiver<Arc<Value>>) {
         (self.changes.subscribe(), self.events.subscribe())
     }
 
@@ -150,13 +150,12 @@ impl Daemon {
         result
     }
 
-    /// Tells every listener, and the terminal, of an event.
+    /// Tells every listener of an event.
     fn announce(&self, event: &impl Serialize, words: &str) {
         let mut event = json!(event);
         event["text"] = json!(words);
         // It is no fault that nobody is listening.
-        let _ = self.events.send(event.to_string().into());
-        self.output.event(&event, words);
+        let _ = self.events.send(Arc::new(event));
     }
 
     fn report(&self, activity: Activity) {
@@ -198,6 +197,17 @@ impl Daemon {
     fn calibration(&self) -> Result<Arc<Calibration>, Refusal> {
         let core = lock(&self.core);
         core.calibration.clone().ok_or_else(|| core.status.why_not("the rig is not calibrated"))
+    }
+}
+
+/// The terminal is one more listener, so that a pipe which nobody reads cannot hold up a job.
+fn print(mut events: broadcast::Receiver<Arc<Value>>, output: Output) {
+    loop {
+        match events.blocking_recv() {
+            Ok(event) => output.event(&*event, event["text"].as_str().unwrap_or_default()),
+            Err(broadcast::error::RecvError::Lagged(_)) => {}
+            Err(broadcast::error::RecvError::Closed) => return,
+        }
     }
 }
 

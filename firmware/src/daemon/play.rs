@@ -111,7 +111,11 @@ impl Daemon {
     pub fn touch(self: &Arc<Self>, Spot { at }: Spot) -> Result<(), Refusal> {
         let calibration = self.calibration()?;
         let reach = lock(&self.core).rig.as_ref().map(|rig| rig.machine.limits());
-        if reach.is_some_and(|reach| !reach.contains(calibration.bed_from_glass(calibration.glass_from_picture(at)))) {
+        let [width, height] = calibration.picture_size().map(f64::from);
+        // Outside the picture the lens model can fold back onto the bed.
+        let in_picture = (0.0..=width).contains(&at.x) && (0.0..=height).contains(&at.y);
+        let target = calibration.bed_from_glass(calibration.glass_from_picture(at));
+        if !in_picture || reach.is_some_and(|reach| !reach.contains(target)) {
             return Err(Refusal::Invalid("the stylus cannot reach that spot".into()));
         }
         if !lock(&self.core).status.state.has_run() {
