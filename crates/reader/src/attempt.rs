@@ -51,7 +51,7 @@ impl Attempt {
             layout.unclear.iter().partition(|place| is_padlocked(place));
         layout.unclear = unclear;
         let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm)).collect();
-        let (proposal, capacity_is_open) = choose(&columns, &icons, layout.outline.height as f32, trace)?;
+        let (proposal, capacity_is_open) = choose(&columns, &icons, &layout.outline, trace)?;
         let kept: Vec<usize> = (0..columns.len()).filter(|&tube| !proposal.padlocked[tube]).collect();
         let renumbered = |tube: usize| kept.iter().position(|&other| other == tube);
         let lifted = layout.lifted();

@@ -8,6 +8,7 @@ use puzzle::{Cell, Rule};
 use crate::column::Column;
 use crate::icons::Icon;
 use crate::levels::combs;
+use crate::outline::Outline;
 use crate::proposal::{Cut, Proposal};
 use crate::reading::{Cause, DoubtfulCell};
 use crate::stats::best;
@@ -15,17 +16,29 @@ use crate::trace::Trace;
 
 /// A comb that costs this little more than the best is as likely.
 const CLOSE_COST: f32 = 0.15;
+/// A comb that costs less than this more, and also adds up, leaves the capacity open.
+const RIVAL_COST: f32 = 0.15;
+/// A band taller than this, in tube widths, may well be two cells.
+const TALLEST_PLAIN_CELL: f32 = 1.25;
 /// A filling is clear if its faintest cell looks this many times fuller than its fullest empty place.
 const CLEAR_MARGIN: f32 = 1.5;
 
 /// The best proposal of any comb, and whether another capacity would do as well.
-pub(crate) fn choose(columns: &[Column], icons: &[Icon], height: f32, trace: &mut Trace) -> Option<(Proposal, bool)> {
-    let combs = combs(columns, height);
+pub(crate) fn choose(
+    columns: &[Column],
+    icons: &[Icon],
+    outline: &Outline,
+    trace: &mut Trace,
+) -> Option<(Proposal, bool)> {
+    let (width, height) = (2.0 * outline.radius as f32, outline.height as f32);
+    let combs = combs(columns, width, height);
     let least_cost = combs.first()?.cost;
     let mut proposals: Vec<Proposal> = Vec::new();
     for comb in &combs {
         if proposals.iter().any(|other| {
-            other.adds_up && !is_subdivided(other) && (other.doubts.is_empty() || comb.cost > least_cost + CLOSE_COST)
+            other.adds_up
+                && shows_every_boundary(other)
+                && (other.doubts.is_empty() || comb.cost > least_cost + CLOSE_COST)
         }) {
             break;
         }
@@ -49,9 +62,21 @@ pub(crate) fn choose(columns: &[Column], icons: &[Icon], height: f32, trace: &mu
     };
     let mut chosen = best(&proposals, merit)?.0.clone();
     let rivals = || proposals.iter().filter(|other| other.adds_up && other.comb.cost == chosen.comb.cost);
+    // Where few boundaries show, a comb of another pitch may pass through all of them too.
+    let as_good = |other: &Proposal| {
+        let plausible = if is_subdivided(other) {
+            chosen.comb.pitch > TALLEST_PLAIN_CELL * width
+        } else {
+            other.comb.cost < chosen.comb.cost + RIVAL_COST
+        };
+        is_sure(other) && other.capacity != chosen.capacity && other.comb.cost != chosen.comb.cost && plausible
+    };
+    let roomier = |other: &Proposal| {
+        other.capacity > chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(&chosen)
+    };
     let capacity_is_open = is_subdivided(&chosen)
-        || rivals()
-            .any(|other| other.capacity > chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(&chosen));
+        || rivals().any(roomier)
+        || !shows_every_boundary(&chosen) && proposals.iter().any(as_good);
 
     // A dark finished tube and an empty one may both add up; so may all but the top layer of a small board.
     let mut doubts = Vec::new();
@@ -91,9 +116,26 @@ fn looks_freshly_dealt(proposal: &Proposal) -> bool {
     2 * proposal.board.tubes.iter().filter(|tube| tube.room() == 0).count() >= proposal.board.tubes.len()
 }
 
+/// Whether balls, symbols or lines show each cell of a run.
+fn is_marked(proposal: &Proposal) -> bool {
+    proposal.board.rule == Rule::Ball || proposal.comb.rhythm > 0.45
+}
+
+/// The levels at which the look of some tube changes.
+fn boundaries(proposal: &Proposal) -> impl Iterator<Item = usize> {
+    proposal.board.tubes.iter().flat_map(|tube| {
+        (1..=tube.cells.len()).filter(|&level| {
+            tube.cells.get(level) != Some(&tube.cells[level - 1]) || tube.cells[level - 1] == Cell::Hidden
+        })
+    })
+}
+
+fn shows_every_boundary(proposal: &Proposal) -> bool {
+    is_marked(proposal) || (1..proposal.capacity).all(|level| boundaries(proposal).any(|shown| shown == level))
+}
+
 /// Whether every run of one colour is a multiple of some length, with nothing to show that it is several cells.
 fn is_subdivided(proposal: &Proposal) -> bool {
-    let runs = || proposal.board.tubes.iter().flat_map(|tube| tube.cells.chunk_by(|a, b| a == b && *a != Cell::Hidden));
-    let marked = proposal.board.rule == Rule::Ball || proposal.comb.rhythm > 0.45;
-    !marked && (2..=proposal.capacity).any(|length| runs().all(|run| run.len().is_multiple_of(length)))
+    !is_marked(proposal)
+        && (2..=proposal.capacity).any(|length| boundaries(proposal).all(|level| level.is_multiple_of(length)))
 }

@@ -21,7 +21,9 @@ pub(crate) struct Column<'a> {
     pub core: f32,
     /// The colour of each row, going up.
     pub profile: Vec<Rgb>,
-    /// The same for the backdrop on the left and on the right.
+    /// How far from the axis each row is clear of the glass.
+    pub clear: Vec<f32>,
+    /// The colour of the backdrop on the left and on the right.
     backdrop: [Vec<Rgb>; 2],
 }
 
@@ -31,6 +33,8 @@ pub(crate) struct Sample {
     pub colour: Rgb,
     /// How much its upper and lower parts differ, in levels.
     pub unevenness: f32,
+    /// How much its lower part differs from its colour.
+    pub sag: f32,
     /// The contrast of a mark on its axis, in levels.
     pub ink: f32,
     /// The lightness of each pixel of its middle.
@@ -54,10 +58,21 @@ impl<'a> Column<'a> {
         let stretch = 1.0 + median(alike.map(|other| other.height as f32 / outline.height as f32 - 1.0));
         let height = if layout.is_usual(&tube) { outline.height as f32 } else { tube.height as f32 / stretch };
         let core = (0.72 * outline.radius as f32).min(0.38 * UNIT);
-        let mut column =
-            Self { scene, tube, stretch, height, core, profile: Vec::new(), backdrop: [Vec::new(), Vec::new()] };
+        let mut column = Self {
+            scene,
+            tube,
+            stretch,
+            height,
+            core,
+            profile: Vec::new(),
+            clear: Vec::new(),
+            backdrop: [Vec::new(), Vec::new()],
+        };
         for up in 0..height as i32 {
             let wall = outline.wall_at(up, height as i32).map_or(0, |mark| mark.out) as f32;
+            let narrowest =
+                (up - 3..=up + 3).map(|up| outline.wall_at(up, height as i32).map_or(0, |mark| mark.out)).min();
+            column.clear.push(narrowest.unwrap_or(0) as f32 - 4.0);
             let reach = core.min(wall - 3.5).max(2.0);
             column.profile.push(median_colour(
                 &[-1.0, -0.7, -0.35, 0.0, 0.35, 0.7, 1.0].map(|share| column.colour(share * reach, up as f32)),
@@ -137,6 +152,7 @@ impl<'a> Column<'a> {
         Sample {
             colour,
             unevenness: apart(half(-1.0), half(1.0)),
+            sag: apart(half(-1.0), colour),
             ink: quantile((-3..=3).map(ink_in), 0.7),
             pattern,
             beside: self.beside(low, high),

@@ -4,6 +4,7 @@ use puzzle::Rule;
 
 use crate::column::{Column, Sample};
 use crate::levels::Comb;
+use crate::scene::UNIT;
 
 use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median, median_colour, minus, quantile, vividness};
 
@@ -136,49 +137,53 @@ impl<'a> Places<'a> {
     }
 }
 
-/// How wide the cells are near their top and bottom, as a share of their width in the middle.
+/// Water or balls, by how much of a cell's height has its full width: under half for a disc, nearly all for a band.
 ///
-/// A pixel belongs to the cell if its colour follows the cell's from one cell to the next, whatever the shading.
-pub(crate) fn squareness(columns: &[Column], places: &Places, comb: &Comb, cells: &[(usize, usize)]) -> f32 {
+/// A pixel belongs to the cell if its colour follows the cell's from one place to the next, whatever the shading.
+pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[Vec<bool>]) -> Rule {
+    /// Between the 0.47 of a disc and the 0.75 of a block with rounded corners.
+    const LEAST_FOR_WATER: f32 = 0.62;
     // The foot makes any bottom cell round.
-    let upper: Vec<(usize, usize)> = cells.iter().copied().filter(|cell| cell.1 > 0).collect();
+    let lowest = usize::from(mask.iter().any(|cells| cells.iter().skip(1).any(|hidden| !hidden)));
+    let all = places
+        .samples
+        .iter()
+        .enumerate()
+        .flat_map(|(tube, samples)| (lowest..samples.len()).map(move |level| (tube, level)));
+    let shown: Vec<(usize, usize)> = all.filter(|&(tube, level)| mask[tube].get(level) != Some(&true)).collect();
     let colour = |&(tube, level): &(usize, usize)| places.samples[tube][level].colour;
-    let usual = mean_colour(&upper.iter().map(colour).collect::<Vec<_>>());
-    let follows = |out: f32, up: f32| {
-        mean(
-            upper
-                .iter()
-                .map(|cell| dot(minus(colour(cell), usual), columns[cell.0].colour(out, comb.middle(cell.1) + up))),
-        )
+    let usual = mean_colour(&shown.iter().map(colour).collect::<Vec<_>>());
+    let follows = |out: i32, up: i32| {
+        mean(shown.iter().map(|cell| {
+            dot(minus(colour(cell), usual), columns[cell.0].colour(out as f32, comb.middle(cell.1) + up as f32))
+        }))
     };
-    let width = |share: f32| {
-        let row: Vec<f32> = (-18..=18).map(|out| follows(out as f32, share * comb.pitch)).collect();
-        (row.clone(), quantile(row, 0.7))
+    let reach = (comb.pitch / 2.0) as i32;
+    let rows: Vec<Vec<f32>> = (-reach..=reach).map(|up| (-20..=20).map(|out| follows(out, up)).collect()).collect();
+    let half = 0.45 * quantile(rows.iter().map(|row| quantile(row[10..31].iter().copied(), 0.8)), 0.6);
+    let width = |row: &Vec<f32>| {
+        let (first, last) = (row.iter().position(|&value| value > half)?, row.iter().rposition(|&value| value > half)?);
+        let beyond =
+            |inner: usize, outer: usize| row.get(outer).map_or(0.0, |outer| (row[inner] - half) / (row[inner] - outer));
+        Some((last - first) as f32 + beyond(first, first.wrapping_sub(1)) + beyond(last, last + 1))
     };
-    let full = [-0.15, 0.0, 0.15].map(|share| width(share).1).into_iter().fold(1.0, f32::max);
-    let extent = |share: f32| {
-        let row = width(share).0;
-        let inside = |value: &f32| *value > 0.5 * full;
-        row.iter()
-            .rposition(inside)
-            .zip(row.iter().position(inside))
-            .map_or(0.0, |(last, first)| (last - first + 1) as f32)
-    };
-    // Slide a window of most of a pitch, since the comb need not be centred on the cells.
-    let ends = [-0.08, -0.04, 0.0, 0.04, 0.08].map(|shift| (extent(shift - 0.4) + extent(shift + 0.4)) / 2.0);
-    quantile(ends, 1.0) / [-0.15, 0.0, 0.15].map(extent).into_iter().fold(1.0, f32::max)
-}
-
-/// The rule that cells of this [`squareness`] are played by. A disc gives 0.6 or less, and a band nearly 1.
-pub(crate) fn rule_of(squareness: f32) -> Rule {
-    if squareness < 0.76 { Rule::Ball } else { Rule::Water }
+    let widths: Vec<f32> = rows.iter().map(|row| width(row).unwrap_or(0.0)).collect();
+    let full = 0.89 * quantile(widths.iter().copied(), 0.85);
+    if mean(widths.iter().map(|&width| f32::from(width >= full))) < LEAST_FOR_WATER { Rule::Ball } else { Rule::Water }
 }
 
 /// A ball that hovers over a tube's contents, and how clearly it is round.
-pub(crate) fn hovering_ball(column: &Column, comb: &Comb, fill: usize) -> Option<(Sample, f32)> {
+pub(crate) fn hovering_ball(columns: &[Column], tube: usize, comb: &Comb, fill: usize) -> Option<(Sample, f32)> {
+    let column = &columns[tube];
+    let over = columns
+        .iter()
+        .filter(|other| (other.tube.x - column.tube.x).abs() < UNIT as i32 && other.tube.y < column.tube.top() + 8);
+    let highest =
+        over.map(|other| (column.tube.y - other.tube.y) as f32).fold(column.height + 2.2 * comb.pitch, f32::min);
     let lowest = comb.bounds[fill] + 0.7 * comb.pitch;
-    let places = (lowest as i32..(column.height + 2.2 * comb.pitch) as i32)
-        .flat_map(|up| (10..=16).map(move |radius| (up as f32, radius as f32)));
+    let places = (lowest as i32..highest as i32).flat_map(|up| {
+        ((0.36 * comb.pitch) as i32..=(0.55 * comb.pitch) as i32).map(move |radius| (up as f32, radius as f32))
+    });
     let roundness = |&(up, radius): &(f32, f32)| {
         mean((0..16).map(|step| {
             let angle = step as f32 * std::f32::consts::TAU / 16.0;

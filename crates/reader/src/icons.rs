@@ -45,24 +45,25 @@ pub(crate) fn icon_in(column: &Column, calm: bool) -> Icon {
     let marked = |up: f32| -> [bool; 7] {
         let beside = column.beside(up - 2.0, up + 2.0);
         std::array::from_fn(|line| {
-            [glass[line], beside[0], beside[1]]
-                .iter()
-                .all(|&other| apart(column.colour(outs[line], up), other) > CONTRAST)
+            outs[line].abs() <= column.clear[up as usize]
+                && [glass[line], beside[0], beside[1]]
+                    .iter()
+                    .all(|&other| apart(column.colour(outs[line], up), other) > CONTRAST)
         })
     };
     let marks: Vec<[bool; 7]> = rows.iter().map(|&up| marked(up)).collect();
     let on_axis: Vec<usize> = (0..marks.len())
         .filter(|&row| marks[row][3] || marks[row][..3].contains(&true) && marks[row][4..].contains(&true))
         .collect();
-    let span = on_axis.last().zip(on_axis.first()).map_or(0, |(last, first)| last - first + 1) as f32;
+    let on_axis = on_axis.chunk_by(|a, b| b - a <= 3).max_by_key(|run| run.len()).unwrap_or_default();
     let evenness =
         mean(on_axis.iter().map(|&row| f32::from((0..3).all(|line| marks[row][line] == marks[row][6 - line]))));
     let narrow = on_axis.iter().filter(|&&row| marks[row].contains(&false)).count();
-    if narrow < 3 || (on_axis.len() as f32) < 0.22 * UNIT || (on_axis.len() as f32) < 0.6 * span {
+    if narrow < 3 || (on_axis.len() as f32) < 0.22 * UNIT {
         Icon::None
-    } else if calm {
+    } else if calm || evenness > 0.85 && on_axis.len() as f32 > 0.4 * UNIT {
         Icon::Sure
-    } else if evenness > 0.6 && span < 1.3 * UNIT {
+    } else if evenness > 0.6 && (on_axis.len() as f32) < 1.3 * UNIT {
         Icon::Maybe
     } else {
         Icon::None

@@ -17,12 +17,15 @@ const UNEXPLAINABLE: f32 = 0.012;
 /// What each level costs, against the logarithm of what is left unexplained. A finer comb always fits at least as well.
 const LEVEL_COST: f32 = 0.11;
 /// What a bottom cell of twice the usual height costs.
-const ODD_BOTTOM_COST: f32 = 0.6;
+const ODD_BOTTOM_COST: f32 = 1.0;
+/// The usual height of a cell in tube widths, and what it costs to be e times taller or flatter.
+const USUAL_PITCH: f32 = 0.8;
+const ODD_PITCH_COST: f32 = 0.5;
 /// What marks that repeat at the comb's pitch are worth.
 const RHYTHM_WORTH: f32 = 1.6;
 /// Combs that cost this much more than the best are dropped.
 const WORST_EXTRA_COST: f32 = 0.8;
-const MOST_COMBS: usize = 4;
+const MOST_COMBS: usize = 5;
 
 /// One way to cut the tubes into levels.
 #[derive(Clone, Debug)]
@@ -83,8 +86,8 @@ impl Sums {
     }
 }
 
-/// The combs that fit, best first.
-pub(crate) fn combs(columns: &[Column], height: f32) -> Vec<Comb> {
+/// The combs that fit tubes of this usual size, best first.
+pub(crate) fn combs(columns: &[Column], width: f32, height: f32) -> Vec<Comb> {
     let sums = Sums::new(columns);
     let tallest = columns.iter().map(|column| column.height).fold(0.0, f32::max);
     let marks = Marks::new(columns, height);
@@ -111,6 +114,7 @@ pub(crate) fn combs(columns: &[Column], height: f32) -> Vec<Comb> {
             let cost = (unexplained.max(0.0) + UNEXPLAINABLE).ln()
                 + LEVEL_COST * height / pitch
                 + ODD_BOTTOM_COST * odd_bottom
+                + ODD_PITCH_COST * (pitch / (USUAL_PITCH * width)).ln().powi(2)
                 - RHYTHM_WORTH * rhythm;
             all.push(Comb { pitch, bounds, rhythm, cost });
         }

@@ -191,11 +191,21 @@ fn height_of(tube: &Found, field: &EdgeField, outline: &Outline) -> i32 {
     let (usual, neck) = (outline.height, (0.7 * UNIT) as i32);
     let row = |mark: Mark| tube.probe(field, mark, -1).min(tube.probe(field, mark, 1)).max(0.0) - WALL_FIT;
     let tallest = 2 * usual + UNIT as i32;
+    let strength = |mark: Mark| {
+        [-1, 1]
+            .map(|side| tube.pixel(mark, side))
+            .map(|(x, y)| field.at(x, y).strength)
+            .into_iter()
+            .fold(f32::MAX, f32::min)
+    };
+    let glass = quantile(outline.wall.iter().step_by(6).map(|&mark| strength(mark)), 0.3);
     // For each height, how much the walls below it speak for a tube.
     let mut below = vec![0.0];
     let mut longest = (0, 0.0_f32);
     for up in 0..tallest {
-        let total = below[up as usize] + outline.wall_at(up, 4 * tallest).map_or(0.0, row);
+        // Stripes of the backdrop may carry a wall on, but more faintly.
+        let mark = outline.wall_at(up, 4 * tallest).filter(|&mark| up < usual || strength(mark) > 0.3 * glass);
+        let total = below[up as usize] + mark.map_or(if up < usual { 0.0 } else { -WALL_FIT }, row);
         below.push(total);
         if total > longest.1 {
             longest = (up, total);

@@ -139,7 +139,8 @@ impl Average {
             (0.75 * edge.slant.abs() - edge.upright).min(edge.clarity())
         };
         let crest = |out: i32| {
-            let rows = (-5..=(0.3 * UNIT) as i32).map(|row| last.up + step * row);
+            // A line further off than this is a shelf or a banner.
+            let rows = (-5..=(3 + (last.out - out) / 4).min(6)).map(|row| last.up + step * row);
             let clearest = rows.clone().map(|up| level(out, up)).fold(0.0, f32::max);
             // The first clear line from the inside may be a ball or the liquid, so take the last.
             let outermost = rows.rev().find(|&up| level(out, up) > (0.8 * clearest).max(0.45))?;

@@ -78,7 +78,7 @@ impl Picked {
                     && apart < 2 * picked.outline.radius + 8
                     && filled_spacing.is_some_and(|spacing| (apart as f32) < 0.7 * spacing)
             });
-            hemmed && (filled.len() > 3 || place.fit() < 0.9 * usual.fit)
+            hemmed && (filled.len() > 2 || place.fit() < 0.9 * usual.fit)
         };
         let is_open = |picked: &Self, place: &Found| {
             picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place))
@@ -95,6 +95,16 @@ impl Picked {
                 && picked.unclear.iter().all(|other| picked.are_apart(other, place))
             {
                 picked.unclear.push(*place);
+            }
+        }
+        // A finished tube that lacks the outline (it glows, or is being poured) would upset no count either.
+        for stack in scene.seeds.all.iter().filter(|stack| stack.height() > 2.0 * UNIT) {
+            let place =
+                Found { x: stack.x as i32, y: stack.bottom as i32, height: stack.height() as i32, ..Found::default() };
+            let beside =
+                picked.tubes.iter().any(|tube| share_a_row(tube, &place) && place.height < tube.height + UNIT as i32);
+            if beside && picked.is_near(&place) && picked.is_free(&place) && holds_colour(scene, &place) {
+                picked.unclear.push(place);
             }
         }
         Some(picked)
@@ -119,7 +129,7 @@ impl Picked {
     }
 
     fn are_apart(&self, a: &Found, b: &Found) -> bool {
-        (a.x - b.x).abs() >= 2 * self.outline.radius - 1 || a.y - 4 <= b.top() || b.y - 4 <= a.top()
+        5 * (a.x - b.x).abs() >= 8 * self.outline.radius || a.y - 4 <= b.top() || b.y - 4 <= a.top()
     }
 
     fn is_free(&self, place: &Found) -> bool {

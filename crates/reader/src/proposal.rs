@@ -4,7 +4,7 @@ use puzzle::{Board, Cell, Rule, Tube};
 use vision::Points;
 
 use crate::column::{Column, Sample};
-use crate::contents::{Places, hovering_ball, rule_of, squareness};
+use crate::contents::{Places, hovering_ball, rule_of};
 use crate::grouping::{Grouping, by_distance, by_symbols, by_tubefuls, regardless};
 use crate::icons::Icon;
 use crate::levels::Comb;
@@ -139,10 +139,10 @@ impl<'a> Cut<'a> {
             return None;
         }
         let sample = |&(tube, level): &(usize, usize)| &self.samples[tube][level];
-        let rule = rule_of(squareness(self.columns, premise.places, self.comb, &seen));
+        let rule = rule_of(self.columns, premise.places, self.comb, mask);
         let mut samples: Vec<&Sample> = seen.iter().map(sample).collect();
-        let hovering =
-            (rule == Rule::Ball && (total + 1).is_multiple_of(capacity)).then(|| self.hovering(premise)).flatten();
+        let one_short = (total + 1).is_multiple_of(capacity) || premise.capacities().any(|own| own != capacity);
+        let hovering = (rule == Rule::Ball && one_short).then(|| self.hovering(premise)).flatten();
         if let Some((tube, ball)) = &hovering {
             seen.push((*tube, mask[*tube].len()));
             samples.push(ball);
@@ -197,7 +197,7 @@ impl<'a> Cut<'a> {
         let open =
             premise.capacities().zip(premise.mask).enumerate().filter(|(_, (capacity, cells))| cells.len() < *capacity);
         let balls = open
-            .filter_map(|(tube, (_, cells))| Some((tube, hovering_ball(&self.columns[tube], self.comb, cells.len())?)));
+            .filter_map(|(tube, (_, cells))| Some((tube, hovering_ball(self.columns, tube, self.comb, cells.len())?)));
         best(balls, |(_, (_, roundness))| *roundness).map(|((tube, (ball, _)), _)| (tube, ball))
     }
 
@@ -215,13 +215,12 @@ impl<'a> Cut<'a> {
             }
             for (level, (sample, &fullness)) in samples[tube].iter().zip(&fullness[tube]).enumerate() {
                 let like_mask = !hidden.is_empty() && apart(sample.colour, mask_colour) < 7.0;
+                // A surface drawn in perspective may dip into the top cell.
+                let straddles =
+                    sample.unevenness > uneven && sample.ink < 20.0 && (level + 1 < cells.len() || sample.sag > 15.0);
                 let is_odd = match cells.get(level) {
                     Some(true) => apart(sample.colour, mask_colour) > 70.0 || sample.ink < 0.3 * mask_ink,
-                    Some(false) => {
-                        sample.unevenness > uneven && sample.ink < 20.0
-                            || fullness < 5.0
-                            || like_mask && sample.ink > 0.1 * mask_ink
-                    }
+                    Some(false) => straddles || fullness < 5.0 || like_mask && sample.ink > 0.1 * mask_ink,
                     None => fullness > 45.0 && hovering != Some(tube),
                 };
                 if is_odd {
@@ -273,7 +272,15 @@ fn group(
             let noise = (Points::new(&shades[seen.len()..]).scatter(&masks) / hidden.len().max(1) as f32).sqrt();
             by_distance(&points, noise, |groups| {
                 let few_enough = largest > capacity || hidden.is_empty() || groups.len() * capacity <= total;
-                few_enough && !groups.iter().any(|group| odd_size(group.len())) && board_of(groups).validate().is_ok()
+                let of_size = |size: usize| groups.iter().filter(|group| group.len() == size).count();
+                let housed = !hidden.is_empty()
+                    || capacities
+                        .iter()
+                        .all(|&size| of_size(size) <= capacities.iter().filter(|&&own| own == size).count());
+                few_enough
+                    && housed
+                    && !groups.iter().any(|group| odd_size(group.len()))
+                    && board_of(groups).validate().is_ok()
             })
         }
     };

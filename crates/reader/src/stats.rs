@@ -34,10 +34,12 @@ pub(crate) fn mean_colour(colours: &[Rgb]) -> Rgb {
     [0, 1, 2].map(|channel| mean(colours.iter().map(|colour| colour[channel])))
 }
 
-/// The mean of the half of the colours nearest their median, which highlights and symbols do not shift.
+/// The mean of the colours near their median (at least half of them), which highlights and symbols do not shift.
 pub(crate) fn dominant_colour(colours: &[Rgb]) -> Rgb {
+    /// How far, in levels, the bands in a photo of a screen swing. They must be averaged, not chosen between.
+    const MOIRE: f32 = 22.0;
     (0..2).fold(median_colour(colours), |centre, _| {
-        let reach = median(colours.iter().map(|&colour| apart(colour, centre))) + 2.0;
+        let reach = (median(colours.iter().map(|&colour| apart(colour, centre))) + 2.0).max(MOIRE);
         mean_colour(&colours.iter().copied().filter(|&colour| apart(colour, centre) <= reach).collect::<Vec<_>>())
     })
 }

@@ -27,7 +27,7 @@ impl Level {
         let mut board = Board { rule, tubes: (0..colours).map(full).collect() };
         // Only some of the colours are shuffled on a board that is nearly sorted.
         let unsorted = if dice.chance(0.15) { 2 } else { colours };
-        while board.is_sorted() {
+        while board.is_sorted() || hides_its_capacity(&board) {
             shuffle(&mut board.tubes[..unsorted], dice);
         }
         board.tubes.extend((0..dice.pick(&[1, 2, 2, 2, 3])).map(|_| Tube { capacity, cells: Vec::new() }));
@@ -45,7 +45,7 @@ impl Level {
             }
             let (mut next, pour) = (board.clone(), dice.pick(&pours));
             next.pour(pour);
-            if !next.is_sorted() {
+            if !next.is_sorted() && !hides_its_capacity(&next) {
                 masked[pour.from] = masked[pour.from].min(next.tubes[pour.from].cells.len().saturating_sub(1));
                 board = next;
             }
@@ -55,6 +55,12 @@ impl Level {
             .filter(|&tube| dice.chance(0.15) && !board.tubes[tube].cells.is_empty());
         Self { board, lifted, padlock: dice.chance(0.1) }
     }
+}
+
+/// Whether all runs of water are multiples of one length. Nobody could tell the capacity from a picture of that.
+fn hides_its_capacity(board: &Board) -> bool {
+    let runs = || board.tubes.iter().flat_map(|tube| tube.cells.chunk_by(|a, b| a == b));
+    board.rule == Rule::Water && (2..=8).any(|length| runs().all(|run| run.len().is_multiple_of(length)))
 }
 
 fn shuffle(tubes: &mut [Tube], dice: &mut Dice) {

@@ -15,6 +15,9 @@ const USUAL_FOCAL: f64 = 0.9;
 /// Lines longer than this share of the picture get no more say: they are table edges as often as not.
 const LONGEST_SAY: f64 = 0.1;
 
+/// The picture as it is comes first unless a tilt has this many times its support.
+const SQUARE_ON_FAVOUR: f64 = 1.15;
+
 /// Lines that meet in one point. In long sides from the picture's middle, that point is `(slope, 1) / closing`.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pencil {
@@ -34,34 +37,46 @@ struct Vote {
 }
 
 /// Views of the whole picture in which a screen would be square on and in true proportion, likeliest first. Each
-/// has about the picture's own scale. The last is the picture as it is.
+/// has about the picture's own scale. One of them is the picture as it is.
 pub fn flattenings(pyramid: &Pyramid) -> Vec<View> {
     let (width, height) = pyramid.full().dimensions();
     let halvings = (f64::from(width) * f64::from(height) / MOST_PIXELS).log(4.0).ceil().max(0.0);
     let (small, _) = pyramid.level(halvings as usize);
     let size = [f64::from(small.width()), f64::from(small.height())];
     let mut upright = votes(&lines(small, false), size);
-    let level = votes(&lines(small, true), [size[1], size[0]]);
+    let mut level = votes(&lines(small, true), [size[1], size[0]]);
 
-    let mut views = Vec::new();
-    let mut first_support = None;
+    let as_it_is = View { map: Homography::identity(), width, height };
+    let square_on = Pencil::default().support(&upright) + Pencil::default().support(&level);
+    let mut views: Vec<(f64, View)> = vec![(SQUARE_ON_FAVOUR * square_on, as_it_is)];
+
     // A striped cloth or a keyboard may outvote the screen, so the runner-up is offered too.
     for _ in 0..2 {
-        let down = best_pencil(&upright, 0.0, 0.7);
-        let support = down.support(&upright);
-        if support <= 0.25 * *first_support.get_or_insert(support) {
-            break;
-        }
-        let across = best_pencil(&level, -down.slope, 0.15);
-        if [down, across].iter().any(|pencil| pencil.slope.abs() > 0.003 || pencil.closing.abs() > 0.015) {
-            views.extend(view_of(down, across, width, height));
-        } else {
-            break;
+        let (down, across) = best_pair(&upright, &level);
+        let support = down.support(&upright) + across.support(&level);
+        let is_tilted = [down, across].iter().any(|pencil| pencil.slope.abs() > 0.003 || pencil.closing.abs() > 0.015);
+        if is_tilted && views.iter().all(|other| support > 0.2 * other.0) {
+            views.extend(view_of(down, across, width, height).map(|view| (support, view)));
         }
         upright.retain(|vote| down.agreement(vote) < 0.1);
+        level.retain(|vote| across.agreement(vote) < 0.1);
     }
-    views.push(View { map: Homography::identity(), width, height });
-    views
+    views.sort_by(|a, b| b.0.total_cmp(&a.0));
+    views.into_iter().map(|(_, view)| view).collect()
+}
+
+/// The upright and level pencils that are best together. Either may lead, and the other must be about square to it.
+fn best_pair(upright: &[Vote], level: &[Vote]) -> (Pencil, Pencil) {
+    let led_by = |first: &[Vote], second: &[Vote]| {
+        let leader = best_pencil(first, 0.0, 0.9);
+        (leader, best_pencil(second, -leader.slope, 0.09))
+    };
+    let (a, (across, down)) = (led_by(upright, level), led_by(level, upright));
+    let merit = |(down, across): (Pencil, Pencil)| {
+        (down.support(upright).sqrt() + across.support(level).sqrt())
+            / (1.0 + ((down.slope + across.slope) / 0.25).powi(2))
+    };
+    if merit(a) >= merit((down, across)) { a } else { (down, across) }
 }
 
 fn votes(lines: &[Line], [across, along]: [f64; 2]) -> Vec<Vote> {

@@ -57,31 +57,21 @@ pub fn run(args: &Args, output: Output) -> Result<(), Failure> {
     }
     let reading = result.or_exit(Status::CannotDo)?;
     let answer = Answer { puzzle: reading.puzzle(), lifted: reading.lifted.map(|tube| tube + 1) };
-    let art = board_art::draw(&answer.puzzle, &seen_colours(&reading));
+    let art = board_art::draw(&answer.puzzle, &reading.colours.iter().map(|colour| colour.srgb).collect::<Vec<_>>());
     output.result(&answer, &format!("{art}\n\n{}", summary(&reading)));
     Ok(())
 }
 
-/// Reads the board in a picture file, of which `head` has already been taken from `rest`.
-pub fn board_in(name: &str, head: Vec<u8>, rest: impl Read) -> Result<Reading, Failure> {
-    let picture = decode(head, rest).with_context(|| format!("cannot read {name}")).or_exit(Status::BadInput)?;
-    reader::read(&picture).or_exit(Status::CannotDo)
-}
-
-/// The colours as the picture showed them, for drawing the board.
-pub fn seen_colours(reading: &Reading) -> Vec<[u8; 3]> {
-    reading.colours.iter().map(|colour| colour.srgb).collect()
-}
-
 fn load(path: &Path) -> anyhow::Result<RgbImage> {
     if path == Path::new("-") {
-        return decode(Vec::new(), std::io::stdin()).context("cannot read standard input");
+        return decode(std::io::stdin()).context("cannot read standard input");
     }
-    let picture = File::open(path).map_err(Into::into).and_then(|file| decode(Vec::new(), file));
+    let picture = File::open(path).map_err(Into::into).and_then(decode);
     picture.with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn decode(mut bytes: Vec<u8>, mut rest: impl Read) -> anyhow::Result<RgbImage> {
+fn decode(mut rest: impl Read) -> anyhow::Result<RgbImage> {
+    let mut bytes = Vec::new();
     rest.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
     // Anything else is refused from its first bytes, however long it is.
     if vision::looks_like_picture(&bytes) {
