@@ -1,9 +1,12 @@
 //! Whole-program tests. They share one binary because each further one costs a link.
 
 mod by_hand;
+mod calibrate;
+mod demo;
 mod doctor;
 mod grbl;
 mod plotter;
+mod read;
 mod serve;
 mod solve;
 mod stop;

@@ -112,7 +112,8 @@ impl Board {
         (self.mode, self.blocked) = (if moving || self.mode == "Alarm" { "Alarm" } else { "Idle" }, false);
         let greeting =
             if self.hal { "error:7\nGrblHAL 1.1f ['$' or '$HELP' for help]" } else { "Grbl 1.1h ['$' for help]" };
-        format!("{}\n{greeting}", if moving { "ALARM:3" } else { "" })
+        let reminder = if self.hal && self.mode == "Alarm" { "ALARM:11" } else { "" };
+        format!("{}\n{greeting}\n{reminder}", if moving { "ALARM:3" } else { "" })
     }
 
     fn report(&mut self) -> String {

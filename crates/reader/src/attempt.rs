@@ -158,6 +158,7 @@ fn doubts_of_layout(scene: &Scene, layout: &Layout, columns: &[Column], proposal
             doubts.push((tube, Cause::UnclearTube));
         }
     }
+    doubts.extend(layout.before_a_gap().map(|tube| (tube, Cause::UnclearTube)));
     if f64::from(UNIT) * scene.view.step() < SMALLEST_CELL {
         doubts.push((0, Cause::TooSmall));
     }

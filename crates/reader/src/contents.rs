@@ -118,7 +118,7 @@ impl<'a> Places<'a> {
         ways
     }
 
-    /// The ways to say which filled cells are hidden, likeliest first. The top cell of a tube never is.
+    /// The ways to say which filled cells are hidden, likeliest first. No top cell is, but for one under a hovering ball.
     pub fn masks(&self, fills: &[usize]) -> Vec<Vec<Vec<bool>>> {
         let tops = || self.samples.iter().zip(fills).filter(|(_, fill)| **fill > 0).map(|(tube, fill)| &tube[fill - 1]);
         let mask = |is_hidden: &dyn Fn(&Sample) -> bool| -> Vec<Vec<bool>> {
@@ -127,9 +127,13 @@ impl<'a> Places<'a> {
         let usual_ink = median(tops().map(|top| top.ink));
         let inked = mask(&|sample| sample.ink > LEAST_INK + 2.0 * usual_ink);
         // Where every cell bears a symbol or a shine, only its greyness tells a "?" apart.
-        let grey = mask(&|sample| sample.ink > LEAST_INK && vividness(sample.colour) < GREY);
+        let is_grey = |sample: &Sample| sample.ink > LEAST_INK && vividness(sample.colour) < GREY;
+        let bottoms = self.samples.iter().zip(fills).filter(|(_, fill)| **fill > 1).map(|(tube, _)| &tube[0]);
+        let usual_grey =
+            median_colour(&bottoms.filter(|bottom| is_grey(bottom)).map(|bottom| bottom.colour).collect::<Vec<_>>());
+        let grey = mask(&|sample| is_grey(sample) && apart(sample.colour, usual_grey) < 45.0);
         let none = mask(&|_| false);
-        let buried = |mask: &Vec<Vec<bool>>| mask.iter().all(|tube| tube.last() != Some(&true));
+        let buried = |mask: &Vec<Vec<bool>>| mask.iter().filter(|tube| tube.last() == Some(&true)).count() <= 1;
         let mut ways = if usual_ink < 0.5 * LEAST_INK { vec![inked, grey] } else { vec![inked, none, grey] };
         ways.retain(buried);
         ways.dedup();
@@ -141,8 +145,8 @@ impl<'a> Places<'a> {
 ///
 /// A pixel belongs to the cell if its colour follows the cell's from one place to the next, whatever the shading.
 pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[Vec<bool>]) -> Rule {
-    /// Between the 0.47 of a disc and the 0.75 of a block with rounded corners.
-    const LEAST_FOR_WATER: f32 = 0.62;
+    /// A disc has about 0.3 once its tapering rows count against it, and a block with rounded corners 0.7.
+    const LEAST_FOR_WATER: f32 = 0.56;
     // The foot makes any bottom cell round.
     let lowest = usize::from(mask.iter().any(|cells| cells.iter().skip(1).any(|hidden| !hidden)));
     let all = places
@@ -168,8 +172,11 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
         Some((last - first) as f32 + beyond(first, first.wrapping_sub(1)) + beyond(last, last + 1))
     };
     let widths: Vec<f32> = rows.iter().map(|row| width(row).unwrap_or(0.0)).collect();
-    let full = 0.89 * quantile(widths.iter().copied(), 0.85);
-    if mean(widths.iter().map(|&width| f32::from(width >= full))) < LEAST_FOR_WATER { Rule::Ball } else { Rule::Water }
+    let widest = quantile(widths.iter().copied(), 0.85);
+    let share =
+        |range: std::ops::Range<f32>| mean(widths.iter().map(|width| f32::from(range.contains(&(width / widest)))));
+    let (full, tapering) = (share(0.89..f32::MAX), share(0.3..0.85));
+    if full - 0.5 * tapering < LEAST_FOR_WATER { Rule::Ball } else { Rule::Water }
 }
 
 /// A ball that hovers over a tube's contents, and how clearly it is round.
@@ -185,12 +192,19 @@ pub(crate) fn hovering_ball(columns: &[Column], tube: usize, comb: &Comb, fill: 
         ((0.36 * comb.pitch) as i32..=(0.55 * comb.pitch) as i32).map(move |radius| (up as f32, radius as f32))
     });
     let roundness = |&(up, radius): &(f32, f32)| {
-        mean((0..16).map(|step| {
+        let fit = |step: usize| {
             let angle = step as f32 * std::f32::consts::TAU / 16.0;
             let edge = column.edge(radius * angle.cos(), up + radius * angle.sin());
             edge.upright * (2.0 * angle).cos() - edge.slant * (2.0 * angle).sin()
-        }))
+        };
+        // Walls and a foot make most of a ring, but not all four diagonals.
+        let diagonals = [2, 6, 10, 14].map(fit).into_iter().fold(1.0, f32::min);
+        mean((0..16).map(fit)).min(diagonals + 0.3)
     };
     let ((up, _), roundness) = best(places, roundness)?;
-    (roundness > 0.55).then(|| (column.sample(up - comb.pitch / 2.0, up + comb.pitch / 2.0), roundness))
+    let ball = column.sample(up - comb.pitch / 2.0, up + comb.pitch / 2.0);
+    let around =
+        [column.colour(-0.75 * comb.pitch, up), column.inside(comb.bounds[fill] + 6.0, comb.bounds[fill] + 10.0)];
+    (roundness > 0.55 && around.iter().all(|&other| contrast(ball.colour, other) > FILLED_FROM[0]))
+        .then_some((ball, roundness))
 }

@@ -82,6 +82,19 @@ impl Layout {
         others
     }
 
+    /// A tube with room for just one more between it and the next, in a row that is otherwise even. That one may be
+    /// covered, or away pouring.
+    pub fn before_a_gap(&self) -> Option<usize> {
+        let gap = |tube: usize| {
+            let (left, right) = (self.tubes.get(tube)?, self.tubes.get(tube + 1)?);
+            share_a_row(left, right).then(|| (right.x - left.x) as f32)
+        };
+        (0..self.tubes.len()).find(|&tube| {
+            let mut beside = [tube.checked_sub(1).and_then(gap), gap(tube + 1)].into_iter().flatten();
+            gap(tube).is_some_and(|wide| beside.any(|usual| (wide / usual - 2.0).abs() < 0.12))
+        })
+    }
+
     /// The one tube that stands higher than the rest of its row, and by how many pixels.
     pub fn lifted(&self) -> Option<(usize, i32)> {
         let rise = |(index, tube): (usize, &Found)| {

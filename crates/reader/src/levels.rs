@@ -2,7 +2,7 @@
 
 use crate::column::Column;
 use crate::scene::UNIT;
-use crate::stats::{Rgb, best, dot, mean, mean_colour, minus};
+use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median, median_colour, minus, quantile};
 
 /// The heights that a cell may have, in cell widths.
 const PITCHES: [f32; 2] = [0.36, 2.3];
@@ -91,6 +91,7 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32) -> Vec<Comb> {
     let sums = Sums::new(columns);
     let tallest = columns.iter().map(|column| column.height).fold(0.0, f32::max);
     let marks = Marks::new(columns, height);
+    let floor = floor(columns, height);
     let mut all = Vec::new();
     for pitch in (0..)
         .map(|step| PITCHES[0] * UNIT * 1.02_f32.powi(step))
@@ -98,19 +99,19 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32) -> Vec<Comb> {
     {
         let rhythm = marks.rhythm(pitch);
         for first in (BOTTOM_CELLS[0] * pitch) as usize..=(BOTTOM_CELLS[1] * pitch) as usize {
-            let first = first as f32;
-            let mut bounds = vec![(first - pitch).max(1.0)];
+            let first = floor + first as f32;
+            let mut bounds = vec![(first - pitch).max(floor + 1.0)];
             bounds.extend(
                 (0..).map(|level| first + level as f32 * pitch).take_while(|&bound| bound < tallest + 2.0 * pitch),
             );
             let explained = |gap: f32| {
                 let inset = gap * pitch / 2.0;
-                let bottom = sums.explained(0.0, first - inset).max(sums.explained(bounds[0] + inset, first - inset));
+                let bottom = sums.explained(floor, first - inset).max(sums.explained(bounds[0] + inset, first - inset));
                 bottom
                     + bounds[1..].windows(2).map(|pair| sums.explained(pair[0] + inset, pair[1] - inset)).sum::<f32>()
             };
             let unexplained = 1.0 - GAPS.map(explained).into_iter().fold(0.0, f32::max);
-            let odd_bottom = ((first - 2.0) / pitch - 1.0).abs();
+            let odd_bottom = ((first - floor - 2.0) / pitch - 1.0).abs();
             let cost = (unexplained.max(0.0) + UNEXPLAINABLE).ln()
                 + LEVEL_COST * height / pitch
                 + ODD_BOTTOM_COST * odd_bottom
@@ -137,6 +138,30 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32) -> Vec<Comb> {
     }
     distinct.iter_mut().for_each(|comb| settle(comb, &sums));
     distinct
+}
+
+/// The height of a stem or a thick base: rows at the bottom that look the same in every tube, and are not hidden cells.
+fn floor(columns: &[Column], height: f32) -> f32 {
+    /// The least spread between tubes, in levels, that liquid makes.
+    const LIQUID_SPREAD: f32 = 14.0;
+    let spread = |up: &usize| {
+        let row: Vec<Rgb> = columns.iter().filter_map(|column| column.profile.get(*up).copied()).collect();
+        let usual = median_colour(&row);
+        quantile(row.iter().map(|&colour| apart(colour, usual)), 0.9)
+    };
+    let Some(lowest) =
+        (GLASS..height as usize / 2).find(|up| spread(up) > LIQUID_SPREAD && spread(&(up + 4)) > LIQUID_SPREAD)
+    else {
+        return 0.0;
+    };
+    let lowest = lowest as f32;
+    let is_empty = |column: &Column| {
+        let place = column.sample(lowest + 2.0, lowest + 0.7 * UNIT);
+        place.ink < 15.0 && place.beside.iter().any(|&beside| apart(place.colour, beside) < 25.0)
+    };
+    let is_bare =
+        || columns.len() >= 7 && median(columns.iter().map(|column| column.sample(0.0, lowest.min(UNIT)).ink)) < 15.0;
+    if lowest > 7.0 && (columns.iter().any(is_empty) || is_bare()) { lowest - 2.0 } else { 0.0 }
 }
 
 /// The edges inside the mean tube, row by row, less whatever runs all the way down.
@@ -184,8 +209,7 @@ impl Marks {
 /// Lets each boundary move a little, since cells of one volume differ in height in a shaped glass.
 fn settle(comb: &mut Comb, sums: &Sums) {
     for level in 1..comb.bounds.len() - 1 {
-        let (below, here, above) =
-            (if level == 1 { 0.0 } else { comb.bounds[level - 1] }, comb.bounds[level], comb.bounds[level + 1]);
+        let (below, here, above) = (comb.bounds[level - 1], comb.bounds[level], comb.bounds[level + 1]);
         let reach = (0.25 * comb.pitch) as i32;
         let gain = |&shift: &i32| {
             let bound = here + shift as f32;

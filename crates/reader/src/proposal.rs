@@ -149,6 +149,10 @@ impl<'a> Cut<'a> {
         }
         let hovering = hovering.as_ref().map(|(tube, _)| *tube);
 
+        if mask.iter().enumerate().any(|(tube, cells)| cells.last() == Some(&true) && hovering != Some(tube)) {
+            return None;
+        }
+
         let board_of = |groups: &[Vec<usize>]| {
             let all_hidden =
                 |(cells, capacity): (&Vec<bool>, usize)| Tube { capacity, cells: vec![Cell::Hidden; cells.len()] };

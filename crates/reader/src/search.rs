@@ -16,7 +16,7 @@ const GUESSING_PIXELS: [f64; 2] = [450_000.0, 1_800_000.0];
 /// A picture with a side shorter than this cannot hold a board.
 const SHORTEST_SIDE: u32 = 32;
 /// A guess with less than this share of the best one's merit is not tried.
-const LEAST_MERIT: f32 = 0.2;
+const LEAST_MERIT: f32 = 0.12;
 /// A reading that looks this upright is not compared with the picture upside down.
 const CLEARLY_UPRIGHT: f32 = 0.5;
 
@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
         if zoom(&flats[0], GUESSING_PIXELS[0]) < 0.8 {
             views.insert(1, flats[0].part(flats[0].area(), zoom(&flats[0], GUESSING_PIXELS[1]).min(1.0)));
         }
-        match views.iter().enumerate().find_map(|(rank, view)| search.any_turn(view, if rank == 0 { 4 } else { 2 })) {
+        match views.iter().enumerate().find_map(|(rank, view)| search.any_turn(view, if rank == 0 { 5 } else { 2 })) {
             Some(attempt) => search.verdict(attempt),
             None => Err(search.refusal()),
         }

@@ -5,7 +5,7 @@
 use image::RgbImage;
 use vision::{Region, regions};
 
-use crate::stats::{best, mean, median, quantile, vividness};
+use crate::stats::{apart, best, mean, median, quantile, vividness};
 
 /// Steps across two pixels, in levels, at which the picture is cut into plain patches. The lowest parts close colours;
 /// the highest keeps a shaded or grainy cell whole.
@@ -116,12 +116,15 @@ fn shape_of(region: &Region, picture: &RgbImage, plain: bool) -> Option<Stack> {
     if lopsided || spanned < 0.62 * width * height || plain && (region.pixels as f32) < 0.4 * spanned {
         return None;
     }
-    let vivid = mean(spans().enumerate().map(|(row, (middle, width))| {
-        let pixel = picture[((middle + 0.25 * width) as u32, (region.top + row) as u32)];
-        (vividness(pixel.0.map(f32::from)) / 70.0).min(1.0)
+    // The squares of a patterned backdrop are as vivid as cells, but look like what is beside them.
+    let boldness = mean(spans().enumerate().step_by(3).map(|(row, (middle, span))| {
+        let at = |x: f32| picture[((x as u32).min(picture.width() - 1), (region.top + row) as u32)].0.map(f32::from);
+        let colour = at(middle + 0.25 * span);
+        let beside = [-1.1, -0.75, 0.75, 1.1].map(|widths| apart(colour, at(x + widths * width)));
+        (0.25 + (vividness(colour) / 70.0).min(1.0)) * (0.05 + beside.into_iter().fold(0.0, f32::max) / 35.0).min(1.0)
     }));
     let (margin, cells) = if plain { (EDGE_WIDTH / 2.0, 1.6) } else { (-EDGE_WIDTH / 2.0, 2.0) };
-    let (top, merit) = (region.top as f32, (height / width).min(cells) * (0.25 + vivid));
+    let (top, merit) = (region.top as f32, (height / width).min(cells) * boldness);
     Some(Stack { x, top: top - margin, bottom: top + height + margin, width: width + 2.0 * margin, merit })
 }
 
@@ -150,6 +153,6 @@ fn seeds_of_width(shapes: &[Stack], width: f32) -> Option<Seeds> {
     let rows = all.iter().map(level_with).filter(|row| row.len() >= 2);
     let (mut row, row_worth) = best(rows, |row| row.iter().map(worth).sum())?;
     row.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let merit = (row_worth + 0.5 * all.iter().map(worth).sum::<f32>()) * width.sqrt();
+    let merit = (row_worth + 0.5 * all.iter().map(worth).sum::<f32>()) * width.powf(0.8);
     (row_worth > 0.4).then(|| Seeds { width: median(row.iter().map(|stack| stack.width)), row, all, merit })
 }

@@ -20,6 +20,8 @@ const VOTES: (i32, i32) = (4, -1);
 /// Square millimetres of change beside the shadow that a slip must explain: a piece of the stylus.
 const LEAST_EXPLAINED: i32 = 30;
 
+/// Square millimetres of change that a slip and a moving background can make. More is a hand, or new light.
+const MOST_STRAY: i32 = 6000;
 /// Millimetres round the gantry within which the memory is left alone, lest a small slip become part of it.
 const GANTRY_BERTH: usize = 10;
 
@@ -68,7 +70,7 @@ impl Backdrop {
             })
             .collect();
         let stray = |index: usize| i32::from(changed[index] == Some(true) && !view.covered[index]);
-        if (0..changed.len()).map(stray).sum::<i32>() < LEAST_EXPLAINED {
+        if !(LEAST_EXPLAINED..MOST_STRAY).contains(&(0..changed.len()).map(stray).sum::<i32>()) {
             return None;
         }
         let vote = |index: usize| changed[index].map_or(0, |changed| if changed { VOTES.0 } else { VOTES.1 });

@@ -116,8 +116,8 @@ const stop = () => attempt(() => send("stop"));
 byId("stop").addEventListener("click", stop);
 addEventListener("keydown", (event) => event.key === "Escape" && stop());
 addEventListener("hashchange", () => {
-  route();
   scrollTo(0, 0);
+  route();
 });
 document.addEventListener("visibilitychange", () => document.hidden && connection.abort());
 

@@ -13,7 +13,9 @@ const DOWNLOAD_MS = 60000;
 
 /** @param {RunHeading} run */
 function describe({ started, summary, error }) {
-  const when = started && new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when =
+    started &&
+    new Date(started * 1000).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
   const facts = [when, summary && counted(summary.pours, "pour"), summary && minutesAndSeconds(summary.seconds)];
   const title = summary ? outcomeOf(summary) : error ? "Unreadable" : "Not finished";
   const won = summary?.outcome === "won";

@@ -90,6 +90,7 @@ export function setupView() {
     element: html("div", { class: "split setup" }, camera.element, list),
     enter(name) {
       for (const step of name ? steps : []) step.element.open = step.name === name;
+      steps.find((step) => step.name === name)?.element.scrollIntoView();
     },
     update(status) {
       for (const part of [camera, ...steps]) part.update(status);

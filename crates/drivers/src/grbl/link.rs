@@ -55,6 +55,8 @@ pub struct Link {
     port: TTYPort,
     unread: Vec<u8>,
     work_offset: [f64; 3],
+    /// An alarm has come since the last reset. It has ended all motion, and after some the plotter answers nothing.
+    alarmed: bool,
     pub report_unit_mm: f64,
 }
 
@@ -64,7 +66,7 @@ impl Link {
         let port = serialport::new(path.to_string_lossy(), baud).timeout(READ_TIMEOUT).open_native();
         let port = port.map_err(|error| Trouble::Gone(explain_open(path, &error)))?;
         keep_dtr_on_close(&port);
-        let mut link = Self { port, unread: Vec::new(), work_offset: [0.0; 3], report_unit_mm: 1.0 };
+        let mut link = Self { port, unread: Vec::new(), work_offset: [0.0; 3], alarmed: false, report_unit_mm: 1.0 };
         let _ = serialport::SerialPort::clear(&link.port, serialport::ClearBuffer::Input);
         // A killed program may have left it moving. One that is homing or in a critical alarm answers only a reset.
         if link.first_state()? == Some(State::Moving) {
@@ -129,11 +131,14 @@ impl Link {
     /// Holds, and waits until nothing moves: a reset before that would raise an alarm and lose the position.
     pub fn brake(&mut self) -> Result<(), Trouble> {
         let deadline = Instant::now() + BRAKING_TIME;
-        // A cancelled jog ends in Idle, where a line still in the buffer could start another; the next hold ends that.
-        while Instant::now() < deadline {
+        let mut was_idle = false;
+        while Instant::now() < deadline && !self.alarmed {
             self.send_byte(FEED_HOLD)?;
-            if !matches!(self.ask_state(BOOT_QUERY_PERIOD)?, Some(State::Moving | State::Idle)) {
-                break;
+            match self.ask_state(ANSWER_TIME)? {
+                Some(State::Moving) => was_idle = false,
+                // A cancelled jog ends in Idle, where a line still in the buffer could start another.
+                Some(State::Idle) if !was_idle => was_idle = true,
+                _ => break,
             }
             std::thread::sleep(QUICK_QUERY_PERIOD);
         }
@@ -149,11 +154,15 @@ impl Link {
                 Some(Reply::Greeting(version)) if version.starts_with("0.") => {
                     return Err(Trouble::Fault(format!("runs Grbl {version}, which cannot jog: flash Grbl 1.1")));
                 }
-                Some(Reply::Greeting(_)) => return Ok(()),
+                Some(Reply::Greeting(_)) => break,
                 _ if Instant::now() > deadline => return Err(silent()),
                 _ => {}
             }
         }
+        // grblHAL follows its greeting with ALARM:11 while it is not homed, which is no news.
+        self.ask_state(ANSWER_TIME)?;
+        self.alarmed = false;
+        Ok(())
     }
 
     fn first_state(&mut self) -> Result<Option<State>, Trouble> {
@@ -211,8 +220,10 @@ impl Link {
         }
         let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') else { return Ok(None) };
         let reply = Reply::parse(&printable(self.unread.drain(..=end).as_slice()));
-        if let Some(Reply::Status(Report { work_offset: Some(offset), .. })) = reply {
-            self.work_offset = offset;
+        match reply {
+            Some(Reply::Status(Report { work_offset: Some(offset), .. })) => self.work_offset = offset,
+            Some(Reply::Alarm(_)) => self.alarmed = true,
+            _ => {}
         }
         Ok(reply)
     }

@@ -87,7 +87,7 @@ pub fn explain_error(code: u32) -> String {
         5 => "homing is off, so fit switches and set $22=1",
         7 => "its settings were lost and are back at their defaults, so enter them again",
         8 => "it was busy, so close any other program that drives it",
-        9 => "it is locked, so home it",
+        9 | 46 => "it is locked, so home it",
         13 => "its safety door is open, so close it",
         15 => "the move would pass its soft limits, so home it first and check $130 to $132",
         _ => "check that it runs Grbl 1.1 or grblHAL, and that its cable is sound",
@@ -105,6 +105,7 @@ pub fn explain_alarm(code: u32) -> String {
         8 => "a switch stayed pressed after homing, so check its wire or raise the pull-off, $27",
         9 => "homing never reached a switch, so check the switches, the motors' power and the direction, $23",
         10 => "its emergency stop is pressed",
+        11 => "it must be homed",
         _ => "look the code up in its manual, then home again",
     };
     format!("raised ALARM:{code}: {advice}")

@@ -69,7 +69,7 @@ impl Settings {
     /// Tying the bed to this place suits negative machine coordinates and builds that zero them at home alike.
     pub fn home(&self) -> Point<Bed> {
         let outside = self.margin_mm - self.pull_off_mm;
-        let along = |low, span| if low { -outside } else { span + outside };
+        let along = |low, span| if low { self.pull_off_mm - self.margin_mm } else { span + outside };
         Point::new(along(self.homes_low[0], self.span.x), along(self.homes_low[1], self.span.y))
     }
 

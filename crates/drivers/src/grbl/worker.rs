@@ -227,7 +227,10 @@ impl Worker {
     fn lift(&mut self) -> Result<(), Trouble> {
         let Some(Heights { up_mm, .. }) = self.heights else { return Ok(()) };
         let deadline = self.clock.now() + MOVE_ALLOWANCE;
-        let is_up = |status: Status| status.position[2] > up_mm - ARRIVED_MM;
+        // Homing that was cut short leaves Z at its pull-off, and X and Y at numbers that soft limits may refuse.
+        let pull_off = -self.desk().settings.margin_mm;
+        let height = |state| if state == State::Alarm && up_mm <= 0.0 { up_mm.min(pull_off) } else { up_mm };
+        let is_up = |status: Status| status.position[2] > height(status.state) - ARRIVED_MM;
         let mut status = self.link()?.status(NEVER)?;
         if !is_up(status) {
             let link = self.link()?;

@@ -4,8 +4,13 @@ use std::fs::{File, Permissions, TryLockError};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rig::MachineError;
+
+/// The stepping thread of a rig that was closed a moment ago may not yet have let go.
+const RETRIES: u32 = 10;
+const RETRY_PAUSE: Duration = Duration::from_millis(20);
 
 /// Held until it is dropped or the process ends, however it ends.
 pub struct Claim {
@@ -25,7 +30,14 @@ impl Claim {
         // Reading is enough to lock, so it does not matter which user made the file.
         let file = File::open(&path).or_else(|_| create(&path)).or_else(|error| File::open(&path).or(Err(error)));
         let file = file.map_err(unusable)?;
-        match file.try_lock() {
+        let mut locked = file.try_lock();
+        for _ in 0..RETRIES {
+            locked = locked.or_else(|_| {
+                std::thread::sleep(RETRY_PAUSE);
+                file.try_lock()
+            });
+        }
+        match locked {
             Ok(()) => Ok(Self { _locked: file }),
             Err(TryLockError::Error(error)) => Err(unusable(error)),
             Err(TryLockError::WouldBlock) => Err(MachineError::Unavailable(format!(

@@ -20,5 +20,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, RigFileError> {
     }
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n");
     // What a word processor or a web page puts in place of the plain characters. No setting has a use for them.
-    Ok(text.replace('\r', "\n").replace('\u{a0}', " ").replace(['“', '”'], "\"").replace('−', "-"))
+    let text = text.replace('\r', "\n").replace('\u{a0}', " ").replace(['“', '”'], "\"").replace('−', "-");
+    // The fences of a pasted Markdown block become blank lines, which keeps the line numbers.
+    Ok(text.split_inclusive('\n').map(|line| if line.starts_with("```") { "\n" } else { line }).collect())
 }
