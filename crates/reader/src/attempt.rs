@@ -3,12 +3,14 @@
 use geometry::{Picture, Point};
 use puzzle::{Board, Cell};
 
+use crate::capacity::shows_every_boundary;
 use crate::choice::choose;
 use crate::column::Column;
 use crate::icons::{Icon, icon_in, is_calm};
-use crate::layout::Layout;
+use crate::layout::{Layout, Reach};
+use crate::levels::floor;
 use crate::matching::Found;
-use crate::picking::holds_colour;
+use crate::picking::{LEVEL, holds_colour};
 use crate::proposal::Proposal;
 use crate::reading::{Cause, Colour, DoubtfulCell, Reading, TubeShape};
 use crate::scene::{Scene, UNIT};
@@ -27,6 +29,8 @@ pub(crate) struct Attempt {
     pub adds_up: bool,
     /// Whether another capacity would explain the same picture.
     pub capacity_is_open: bool,
+    /// Whether every boundary between cells shows in some tube.
+    pub shows_capacity: bool,
     pub dimmed: bool,
     /// Positive if the tubes look the right way up; 1 is beyond doubt.
     pub uprightness: f32,
@@ -36,22 +40,28 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub fn of(scene: &Scene, trace: &mut Trace) -> Option<Self> {
-        let mut layout = Layout::of(scene, trace)?;
+    pub fn of(scene: &Scene, reach: Reach, trace: &mut Trace) -> Option<Self> {
+        let mut layout = Layout::of(scene, reach, trace)?;
         trace.picture("outline", || draw_layout(scene, &layout));
         if !(3..=puzzle::MAX_TUBES).contains(&layout.tubes.len()) {
             return None;
         }
         let columns: Vec<Column> = layout.tubes.iter().map(|&tube| Column::new(scene, &layout, tube)).collect();
-        let calm = is_calm(&columns);
+        let (calm, floor) = (is_calm(&columns), floor(&columns, layout.outline.height as f32));
         let is_padlocked = |place: &Found| {
-            !holds_colour(scene, place) && icon_in(&Column::new(scene, &layout, *place), calm) != Icon::None
+            !holds_colour(scene, place) && icon_in(&Column::new(scene, &layout, *place), calm, floor) != Icon::None
         };
         let (padlocked, unclear): (Vec<Found>, Vec<Found>) =
             layout.unclear.iter().partition(|place| is_padlocked(place));
         layout.unclear = unclear;
-        let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm)).collect();
-        let (proposal, capacity_is_open) = choose(&columns, &icons, &layout.outline, trace)?;
+        let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm, floor)).collect();
+        let mut choice = choose(&columns, &icons, &layout.outline, floor, trace);
+        // What passes for a base may be bottom cells that happen to be alike.
+        if floor > 0.0 && !choice.as_ref().is_some_and(|(proposal, _)| proposal.adds_up) {
+            let baseless = choose(&columns, &icons, &layout.outline, 0.0, trace);
+            choice = baseless.filter(|(proposal, _)| proposal.adds_up).or(choice);
+        }
+        let (proposal, capacity_is_open) = choice?;
         let kept: Vec<usize> = (0..columns.len()).filter(|&tube| !proposal.padlocked[tube]).collect();
         let renumbered = |tube: usize| kept.iter().position(|&other| other == tube);
         let lifted = layout.lifted();
@@ -93,6 +103,7 @@ impl Attempt {
             adds_up: proposal.adds_up && reading.board.validate().is_ok(),
             reading,
             capacity_is_open,
+            shows_capacity: shows_every_boundary(&proposal),
             dimmed: is_dimmed(scene, &columns, &proposal),
             uprightness: uprightness(&layout, &columns, &proposal),
             padlocked: (0..columns.len())
@@ -103,6 +114,10 @@ impl Attempt {
                 .collect(),
             unclear: layout.unclear.iter().map(middle).collect(),
         })
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.reading.board.tubes.iter().map(|tube| tube.cells.len()).sum()
     }
 
     pub fn is_sure(&self) -> bool {
@@ -153,10 +168,17 @@ fn doubts_of_layout(scene: &Scene, layout: &Layout, columns: &[Column], proposal
             doubts.push((tube, Cause::CutOff));
         }
         let extra_cells = (column.height - layout.outline.height as f32) / proposal.comb.pitch;
-        let in_between = (extra_cells - extra_cells.round()).abs() > 0.36 && proposal.board.tubes[tube].room() > 0;
-        if in_between {
+        let in_between = (extra_cells - extra_cells.round()).abs() > 0.33 && proposal.board.tubes[tube].room() > 0;
+        // The inside of the glass can pass for a shorter tube that floats a little above its row.
+        let floats = |other: &&Found| (LEVEL..2 * LEVEL).contains(&(other.y - column.tube.y));
+        let is_inside = extra_cells < 0.0 && layout.neighbours(&column.tube).iter().all(floats);
+        if in_between || is_inside && proposal.board.tubes[tube].cells.is_empty() {
             doubts.push((tube, Cause::UnclearTube));
         }
+    }
+    if layout.rows_differ_in_scale() {
+        let unusual = proposal.board.tubes.iter().position(|tube| tube.capacity != proposal.capacity);
+        doubts.extend(unusual.map(|tube| (tube, Cause::Capacity)));
     }
     doubts.extend(layout.before_a_gap().map(|tube| (tube, Cause::UnclearTube)));
     if f64::from(UNIT) * scene.view.step() < SMALLEST_CELL {

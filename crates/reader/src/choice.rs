@@ -3,8 +3,9 @@
 //! With enough tries, some wrong proposal adds up by luck. So an unlikely comb or filling is accepted only where the
 //! counts are a hard test: every cell in sight, and one tubeful of each colour.
 
-use puzzle::{Cell, Rule};
+use puzzle::Cell;
 
+use crate::capacity::{Heights, is_marked, is_subdivided, shows_every_boundary};
 use crate::column::Column;
 use crate::icons::Icon;
 use crate::levels::combs;
@@ -16,22 +17,28 @@ use crate::trace::Trace;
 
 /// A comb that costs this little more than the best is as likely.
 const CLOSE_COST: f32 = 0.15;
-/// A comb that costs less than this more, and also adds up, leaves the capacity open.
-const RIVAL_COST: f32 = 0.15;
+/// What each pixel costs by which the boundaries that show miss their places.
+const MISS_COST: f32 = 0.12;
 /// A band taller than this, in tube widths, may well be two cells.
 const TALLEST_PLAIN_CELL: f32 = 1.25;
 /// A filling is clear if its faintest cell looks this many times fuller than its fullest empty place.
 const CLEAR_MARGIN: f32 = 1.5;
+/// This few cells add up by luck in many a menu, so they must also be plain: with a comb of at most this cost, and
+/// at least this margin between filled and empty.
+const FEW_CELLS: usize = 16;
+const SMALL_BOARD_COST: f32 = -1.3;
+const SMALL_BOARD_MARGIN: f32 = 1.9;
 
 /// The best proposal of any comb, and whether another capacity would do as well.
 pub(crate) fn choose(
     columns: &[Column],
     icons: &[Icon],
     outline: &Outline,
+    floor: f32,
     trace: &mut Trace,
 ) -> Option<(Proposal, bool)> {
     let (width, height) = (2.0 * outline.radius as f32, outline.height as f32);
-    let combs = combs(columns, width, height);
+    let combs = combs(columns, width, height, floor);
     let least_cost = combs.first()?.cost;
     let mut proposals: Vec<Proposal> = Vec::new();
     for comb in &combs {
@@ -44,39 +51,46 @@ pub(crate) fn choose(
         }
         trace.note(|| format!("{comb:.2?}"));
         let mut more = Cut::new(columns, icons, comb, height).proposals(trace);
-        for proposal in more.iter_mut().filter(|proposal| !is_hard_test(proposal)) {
-            proposal.adds_up &= comb.cost < least_cost + CLOSE_COST && proposal.margin > CLEAR_MARGIN;
+        for proposal in more.iter_mut().filter(|proposal| !proposal.is_hard_test()) {
+            proposal.adds_up &=
+                comb.cost < least_cost + CLOSE_COST && proposal.margin > CLEAR_MARGIN && !is_out_of_step(proposal);
         }
-        proposals.extend(more);
+        for proposal in more.iter_mut().filter(|proposal| proposal.cell_count() <= FEW_CELLS) {
+            proposal.adds_up &= comb.cost < SMALL_BOARD_COST && proposal.margin > SMALL_BOARD_MARGIN;
+        }
+        // All but the top layer of a small board may add up too.
+        let whole =
+            more.iter().filter(|other| other.is_sure() && other.is_hard_test() && other.margin > 2.0 * CLEAR_MARGIN);
+        let tallest = whole.map(|other| other.board.tubes.iter().map(|tube| tube.cells.len()).max()).max().flatten();
+        proposals.extend(more.into_iter().filter(|proposal| Some(proposal.capacity) >= tallest));
     }
     let merit = |proposal: &&Proposal| {
         let Proposal { capacity, comb, .. } = proposal;
         let never_full = proposal.board.tubes.iter().all(|tube| tube.room() > 0);
         let prior = if *capacity == 4 { 0.3 } else { 0.0 } - if never_full { 0.4 } else { 0.0 };
         let needless = if is_subdivided(proposal) { 0.2 * *capacity as f32 } else { 0.0 };
-        let evidence = 0.3 * cells_in(proposal).ln_1p() + 0.3 * proposal.margin.ln() - comb.cost;
-        10.0 * (f32::from(is_sure(proposal)) + f32::from(proposal.adds_up)) - 0.05 * proposal.doubts.len() as f32
+        let miss = if proposal.is_sure() && !is_marked(proposal) {
+            Heights::of(proposal, columns).miss(*capacity)
+        } else {
+            0.0
+        };
+        let evidence =
+            -MISS_COST * miss + 0.3 * (proposal.cell_count() as f32).ln_1p() + 0.3 * proposal.margin.ln() - comb.cost;
+        10.0 * (f32::from(proposal.is_sure()) + f32::from(proposal.adds_up)) - 0.05 * proposal.doubts.len() as f32
             + evidence
             + prior
             - needless
     };
     let mut chosen = best(&proposals, merit)?.0.clone();
     let rivals = || proposals.iter().filter(|other| other.adds_up && other.comb.cost == chosen.comb.cost);
-    // Where few boundaries show, a comb of another pitch may pass through all of them too.
-    let as_good = |other: &Proposal| {
-        let plausible = if is_subdivided(other) {
-            chosen.comb.pitch > TALLEST_PLAIN_CELL * width
-        } else {
-            other.comb.cost < chosen.comb.cost + RIVAL_COST
-        };
-        is_sure(other) && other.capacity != chosen.capacity && other.comb.cost != chosen.comb.cost && plausible
-    };
+    let is_finer = |other: &Proposal| other.is_sure() && other.capacity != chosen.capacity && is_subdivided(other);
+    let may_be_finer = chosen.comb.pitch > TALLEST_PLAIN_CELL * width && proposals.iter().any(is_finer);
     let roomier = |other: &Proposal| {
         other.capacity > chosen.capacity && other.board.has_hidden() && !looks_freshly_dealt(&chosen)
     };
     let capacity_is_open = is_subdivided(&chosen)
         || rivals().any(roomier)
-        || !shows_every_boundary(&chosen) && proposals.iter().any(as_good);
+        || !shows_every_boundary(&chosen) && (may_be_finer || Heights::of(&chosen, columns).suit_another_capacity());
 
     // A dark finished tube and an empty one may both add up; so may all but the top layer of a small board.
     let mut doubts = Vec::new();
@@ -98,44 +112,13 @@ pub(crate) fn choose(
     Some((chosen, capacity_is_open))
 }
 
-fn cells_in(proposal: &Proposal) -> f32 {
-    proposal.board.tubes.iter().map(|tube| tube.cells.len()).sum::<usize>() as f32
-}
-
-fn is_sure(proposal: &Proposal) -> bool {
-    proposal.adds_up && proposal.doubts.is_empty()
-}
-
-fn is_hard_test(proposal: &Proposal) -> bool {
-    let tubes = &proposal.board.tubes;
-    let one_tubeful_each = cells_in(proposal) as usize == proposal.colours.len() * proposal.capacity;
-    !proposal.board.has_hidden() && one_tubeful_each && tubes.iter().all(|tube| tube.capacity <= proposal.capacity)
+/// Whether hidden cells stand on each other, and yet their marks do not repeat at the comb's pitch.
+fn is_out_of_step(proposal: &Proposal) -> bool {
+    const LEAST_RHYTHM: f32 = 0.12;
+    let stacked = proposal.board.tubes.iter().filter(|tube| tube.cells.get(1) == Some(&Cell::Hidden)).count();
+    2 * stacked >= proposal.board.tubes.len() && proposal.comb.rhythm < LEAST_RHYTHM
 }
 
 fn looks_freshly_dealt(proposal: &Proposal) -> bool {
     2 * proposal.board.tubes.iter().filter(|tube| tube.room() == 0).count() >= proposal.board.tubes.len()
-}
-
-/// Whether balls, symbols or lines show each cell of a run.
-fn is_marked(proposal: &Proposal) -> bool {
-    proposal.board.rule == Rule::Ball || proposal.comb.rhythm > 0.45
-}
-
-/// The levels at which the look of some tube changes.
-fn boundaries(proposal: &Proposal) -> impl Iterator<Item = usize> {
-    proposal.board.tubes.iter().flat_map(|tube| {
-        (1..=tube.cells.len()).filter(|&level| {
-            tube.cells.get(level) != Some(&tube.cells[level - 1]) || tube.cells[level - 1] == Cell::Hidden
-        })
-    })
-}
-
-fn shows_every_boundary(proposal: &Proposal) -> bool {
-    is_marked(proposal) || (1..proposal.capacity).all(|level| boundaries(proposal).any(|shown| shown == level))
-}
-
-/// Whether every run of one colour is a multiple of some length, with nothing to show that it is several cells.
-fn is_subdivided(proposal: &Proposal) -> bool {
-    !is_marked(proposal)
-        && (2..=proposal.capacity).any(|length| boundaries(proposal).all(|level| level.is_multiple_of(length)))
 }

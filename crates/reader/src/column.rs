@@ -116,6 +116,23 @@ impl<'a> Column<'a> {
         Self::median_between(&self.profile, low, high)
     }
 
+    /// The height at which a colour first shows.
+    pub fn start_of(&self, colour: Rgb) -> f32 {
+        /// Levels within which a row is that colour. Blur brings it there about a pixel past the edge.
+        const ALIKE: f32 = 16.0;
+        self.profile.iter().position(|&row| apart(row, colour) < ALIKE).map_or(0.0, |up| up as f32 - 1.0)
+    }
+
+    /// The height of the sharpest change of colour within `reach` of `up`.
+    pub fn step_near(&self, up: f32, reach: f32) -> f32 {
+        let rows =
+            self.profile.windows(3).enumerate().map(|(below, rows)| (below as f32 + 1.0, apart(rows[0], rows[2])));
+        let near: Vec<(f32, f32)> = rows.filter(|(height, _)| (height - up).abs() <= reach).collect();
+        let Some(((peak, _), sharpest)) = best(near.iter().copied(), |row| row.1) else { return up };
+        let crest = || near.iter().filter(|(height, step)| (height - peak).abs() < 2.5 && *step >= 0.5 * sharpest);
+        crest().map(|(height, step)| height * step).sum::<f32>() / crest().map(|row| row.1).sum::<f32>().max(1e-3)
+    }
+
     /// The backdrop on each side, between two heights.
     pub fn beside(&self, low: f32, high: f32) -> [Rgb; 2] {
         [0, 1].map(|side| Self::median_between(&self.backdrop[side], low, high))

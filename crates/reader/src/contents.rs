@@ -11,9 +11,9 @@ use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median, median_colo
 /// How far from empty, in levels, a place must look to count as filled. Each is tried, likeliest first.
 const FILLED_FROM: [f32; 4] = [17.0, 10.0, 28.0, 42.0];
 /// The least contrast of a "?", in levels.
-const LEAST_INK: f32 = 22.0;
+pub(crate) const LEAST_INK: f32 = 22.0;
 /// A colour less vivid than this, in levels, may be the grey of a hidden cell.
-const GREY: f32 = 38.0;
+pub(crate) const GREY: f32 = 38.0;
 
 /// Every place of every tube, up to its capacity.
 pub(crate) struct Places<'a> {
@@ -59,6 +59,24 @@ impl Empty {
         Some(Self { colour: median_colour(&colours), tint: median_colour(&tints) })
     }
 
+    /// Glass that is painted a plain white or grey, where no top place shows the backdrop.
+    fn opaque(samples: &[&[Sample]]) -> Option<Self> {
+        /// Levels within which a colour is plain, a top shows the backdrop, and two places look the same.
+        const CLOSE: f32 = 14.0;
+        let tops: Vec<&Sample> = samples.iter().map(|tube| tube.last()).collect::<Option<_>>()?;
+        if tops.iter().any(|top| top.beside.iter().any(|&beside| contrast(top.colour, beside) < CLOSE)) {
+            return None;
+        }
+        let like = |top: &Sample, place: &Sample| contrast(top.colour, place.colour) < CLOSE;
+        let never_buried = |top: &Sample| {
+            samples.iter().all(|tube| tube.windows(2).all(|pair| !like(top, &pair[0]) || like(top, &pair[1])))
+        };
+        let plain = tops.iter().filter(|top| vividness(top.colour) < 2.0 * CLOSE && never_buried(top));
+        let (top, _) =
+            best(plain, |top| samples.iter().copied().flatten().filter(|place| like(top, place)).count() as f32)?;
+        Some(Self { colour: top.colour, tint: minus(top.colour, mean_colour(&top.beside)) })
+    }
+
     fn distance(&self, sample: &Sample) -> f32 {
         let backdrops = [sample.beside[0], sample.beside[1], mean_colour(&sample.beside)];
         let through = backdrops.map(|backdrop| contrast(minus(sample.colour, backdrop), self.tint));
@@ -72,10 +90,16 @@ fn contrast(a: Rgb, b: Rgb) -> f32 {
 }
 
 impl<'a> Places<'a> {
-    pub fn of(samples: Vec<&'a [Sample]>, headroom: Option<Rgb>) -> Option<Self> {
-        let empty = Empty::of(&samples, headroom)?;
-        let fullness = samples.iter().map(|tube| tube.iter().map(|sample| empty.distance(sample)).collect()).collect();
-        Some(Self { samples, fullness })
+    /// The places, for each look that empty glass may have, likeliest first.
+    pub fn of(samples: &[&'a [Sample]], headroom: Option<Rgb>) -> Vec<Self> {
+        let clear = Empty::of(samples, headroom);
+        let is_new = |opaque: &Empty| clear.as_ref().is_none_or(|clear| contrast(clear.colour, opaque.colour) > 17.0);
+        let opaque = Empty::opaque(samples).filter(is_new);
+        let with = |empty: Empty| {
+            let of_tube = |tube: &&[Sample]| tube.iter().map(|sample| empty.distance(sample)).collect();
+            Self { samples: samples.to_vec(), fullness: samples.iter().map(of_tube).collect() }
+        };
+        clear.into_iter().chain(opaque).map(with).collect()
     }
 
     /// How much a place looks like the top of some liquid: unlike empty glass, and unlike the place above it.
@@ -118,13 +142,17 @@ impl<'a> Places<'a> {
         ways
     }
 
+    /// How boldly the top cells, which are never hidden, are marked.
+    pub fn usual_ink(&self, fills: &[usize]) -> f32 {
+        median(self.samples.iter().zip(fills).filter(|(_, fill)| **fill > 0).map(|(tube, fill)| tube[fill - 1].ink))
+    }
+
     /// The ways to say which filled cells are hidden, likeliest first. No top cell is, but for one under a hovering ball.
     pub fn masks(&self, fills: &[usize]) -> Vec<Vec<Vec<bool>>> {
-        let tops = || self.samples.iter().zip(fills).filter(|(_, fill)| **fill > 0).map(|(tube, fill)| &tube[fill - 1]);
         let mask = |is_hidden: &dyn Fn(&Sample) -> bool| -> Vec<Vec<bool>> {
             self.samples.iter().zip(fills).map(|(tube, &fill)| tube[..fill].iter().map(is_hidden).collect()).collect()
         };
-        let usual_ink = median(tops().map(|top| top.ink));
+        let usual_ink = self.usual_ink(fills);
         let inked = mask(&|sample| sample.ink > LEAST_INK + 2.0 * usual_ink);
         // Where every cell bears a symbol or a shine, only its greyness tells a "?" apart.
         let is_grey = |sample: &Sample| sample.ink > LEAST_INK && vividness(sample.colour) < GREY;
@@ -134,9 +162,15 @@ impl<'a> Places<'a> {
         let grey = mask(&|sample| is_grey(sample) && apart(sample.colour, usual_grey) < 45.0);
         let none = mask(&|_| false);
         let buried = |mask: &Vec<Vec<bool>>| mask.iter().filter(|tube| tube.last() == Some(&true)).count() <= 1;
-        let mut ways = if usual_ink < 0.5 * LEAST_INK { vec![inked, grey] } else { vec![inked, none, grey] };
-        ways.retain(buried);
-        ways.dedup();
+        let mut ways = Vec::new();
+        let marked = mean(inked.iter().flatten().map(|&hidden| f32::from(hidden)));
+        // Bubbles mark a few cells, and symbols the tops too.
+        let none = (marked < 0.4 || usual_ink > 0.5 * LEAST_INK).then_some(none);
+        for way in [Some(inked), none, Some(grey)].into_iter().flatten().filter(buried) {
+            if !ways.contains(&way) {
+                ways.push(way);
+            }
+        }
         ways
     }
 }
@@ -147,6 +181,8 @@ impl<'a> Places<'a> {
 pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[Vec<bool>]) -> Rule {
     /// A disc has about 0.3 once its tapering rows count against it, and a block with rounded corners 0.7.
     const LEAST_FOR_WATER: f32 = 0.56;
+    /// In pitches. A flatter cell is a block with round ends.
+    const WIDEST_BALL: f32 = 1.35;
     // The foot makes any bottom cell round.
     let lowest = usize::from(mask.iter().any(|cells| cells.iter().skip(1).any(|hidden| !hidden)));
     let all = places
@@ -163,8 +199,12 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
         }))
     };
     let reach = (comb.pitch / 2.0) as i32;
-    let rows: Vec<Vec<f32>> = (-reach..=reach).map(|up| (-20..=20).map(|out| follows(out, up)).collect()).collect();
-    let half = 0.45 * quantile(rows.iter().map(|row| quantile(row[10..31].iter().copied(), 0.8)), 0.6);
+    let side = quantile(columns[0].clear.iter().map(|clear| clear + 6.0), 0.9).max(20.0) as i32;
+    let mut rows: Vec<Vec<f32>> =
+        (-reach..=reach).map(|up| (-side..=side).map(|out| follows(out, up)).collect()).collect();
+    let middle = |row: &Vec<f32>| quantile(row[side as usize - 10..][..21].iter().copied(), 0.8);
+    let half = 0.45 * quantile(rows.iter().map(middle), 0.6);
+    clear_walls(&mut rows, half);
     let width = |row: &Vec<f32>| {
         let (first, last) = (row.iter().position(|&value| value > half)?, row.iter().rposition(|&value| value > half)?);
         let beyond =
@@ -176,7 +216,25 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
     let share =
         |range: std::ops::Range<f32>| mean(widths.iter().map(|width| f32::from(range.contains(&(width / widest)))));
     let (full, tapering) = (share(0.89..f32::MAX), share(0.3..0.85));
-    if full - 0.5 * tapering < LEAST_FOR_WATER { Rule::Ball } else { Rule::Water }
+    if full - 0.5 * tapering < LEAST_FOR_WATER && widest < WIDEST_BALL * comb.pitch { Rule::Ball } else { Rule::Water }
+}
+
+/// Blanks the lines that pass `least` all the way down, beyond a gap. They are glass that stands a pixel further out in
+/// some tubes than in others.
+fn clear_walls(rows: &mut [Vec<f32>], least: f32) {
+    /// Pixels either side of the axis that are surely inside a cell.
+    const INSIDE: usize = 9;
+    let lines = rows[0].len();
+    let shares: Vec<f32> = (0..lines).map(|line| mean(rows.iter().map(|row| f32::from(row[line] > least)))).collect();
+    let outwards = [(lines / 2 + INSIDE..lines).collect::<Vec<_>>(), (0..=lines / 2 - INSIDE).rev().collect()];
+    for side in outwards {
+        let Some(wall) = side.iter().rposition(|&line| shares[line] > 0.8) else { continue };
+        let Some(gap) = side[..wall].iter().rposition(|&line| shares[line] < 0.4) else { continue };
+        // A wider part beyond a gap is the rest of the cell, behind a highlight.
+        if wall - gap <= 5 && gap >= 2 {
+            rows.iter_mut().for_each(|row| side[gap + 1..].iter().for_each(|&line| row[line] = 0.0));
+        }
+    }
 }
 
 /// A ball that hovers over a tube's contents, and how clearly it is round.

@@ -11,6 +11,8 @@ use crate::reading::Cause;
 const FURTHEST_STRAY: f32 = 15.0;
 /// Colours this far apart are different, whatever the noise.
 const SURELY_APART: f32 = 11.0;
+/// Colours closer than this are the same, however little noise there is.
+const LEAST_TELLING: f32 = 3.0;
 
 /// Cells by colour.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +37,7 @@ pub(crate) fn by_tubefuls(points: &Points, capacity: usize) -> Grouping {
     let noise = noise(points, &groups);
     let mut doubts = Vec::new();
     // Groups that cannot be told apart are one colour that fills several tubes.
-    let one_colour = (2.0 * noise + 0.4).min(3.0);
+    let one_colour = (2.0 * noise + 0.4).min(LEAST_TELLING);
     let mut index = 0;
     while index < groups.len() {
         match (0..index).find(|&earlier| points.between(&groups[earlier], &groups[index]) < one_colour) {
@@ -91,8 +93,15 @@ pub(crate) fn by_distance(points: &Points, noise: f32, possible: impl Fn(&[Vec<u
     cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
     let &(jump, step) = cuts.first()?;
     let groups = merges[step].groups.clone();
+    let stands_out = |step: usize| {
+        step > 0
+            && merges[step].distance > (5.0 * merges[step - 1].distance).max(LEAST_TELLING)
+            && possible(&merges[step - 1].groups)
+    };
     let rival = match cuts.get(1) {
         Some(&(second, other)) if jump < 1.3 * second => Some(other),
+        // Cells that are otherwise exactly alike do not differ by this much.
+        _ if stands_out(step) => Some(step - 1),
         _ if jump < 1.2 => Some((step + 1).min(merges.len() - 1)),
         _ => None,
     };

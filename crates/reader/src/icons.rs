@@ -30,9 +30,9 @@ pub(crate) fn is_calm(columns: &[Column]) -> bool {
     mean(columns.iter().map(busy)) < CALM
 }
 
-/// Looks for something narrower than the tube, on its axis and clear of both ends.
-pub(crate) fn icon_in(column: &Column, calm: bool) -> Icon {
-    let rows: Vec<f32> = ((0.25 * UNIT) as i32..(column.height - (0.4 * UNIT).min(0.2 * column.height)) as i32)
+/// Looks for something narrower than the tube, on its axis and clear of its `floor` and its mouth.
+pub(crate) fn icon_in(column: &Column, calm: bool, floor: f32) -> Icon {
+    let rows: Vec<f32> = ((floor + 0.25 * UNIT) as i32..(column.height - (0.4 * UNIT).min(0.2 * column.height)) as i32)
         .map(|up| up as f32)
         .collect();
     let outs = [-1.0, -0.66, -0.33, 0.0, 0.33, 0.66, 1.0].map(|share| share * column.core.min(0.3 * UNIT));
@@ -55,14 +55,17 @@ pub(crate) fn icon_in(column: &Column, calm: bool) -> Icon {
     let on_axis: Vec<usize> = (0..marks.len())
         .filter(|&row| marks[row][3] || marks[row][..3].contains(&true) && marks[row][4..].contains(&true))
         .collect();
-    let on_axis = on_axis.chunk_by(|a, b| b - a <= 3).max_by_key(|run| run.len()).unwrap_or_default();
+    let runs = || on_axis.chunk_by(|a, b| b - a <= 3);
+    let on_axis = runs().max_by_key(|run| run.len()).unwrap_or_default();
+    // Several like marks may be hidden cells as dark as the backdrop.
+    let is_alone = runs().filter(|run| 4 * run.len() > 3 * on_axis.len()).count() == 1;
     let evenness =
         mean(on_axis.iter().map(|&row| f32::from((0..3).all(|line| marks[row][line] == marks[row][6 - line]))));
     let narrow = on_axis.iter().filter(|&&row| marks[row].contains(&false)).count();
     if narrow < 3 || (on_axis.len() as f32) < 0.22 * UNIT {
         Icon::None
     } else if calm || evenness > 0.85 && on_axis.len() as f32 > 0.4 * UNIT {
-        Icon::Sure
+        if is_alone { Icon::Sure } else { Icon::Maybe }
     } else if evenness > 0.6 && (on_axis.len() as f32) < 1.3 * UNIT {
         Icon::Maybe
     } else {

@@ -1,7 +1,7 @@
 //! The tubes of a scene, in rows.
 
 use crate::matching::{Found, HEIGHT_SLACK};
-use crate::outline::Outline;
+use crate::outline::{Bounds, Outline};
 use crate::picking::{LEVEL, Picked, share_a_row};
 use crate::scene::{Scene, UNIT};
 use crate::stats::{best, quantile};
@@ -14,22 +14,33 @@ pub(crate) struct Layout {
     pub outline: Outline,
     /// In reading order.
     pub tubes: Vec<Found>,
-
     /// The usual distance between neighbours.
     pub spacing: f32,
     /// Places that may be tubes too.
     pub unclear: Vec<Found>,
 }
 
+/// How far the walls of the first outline are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Until they fade.
+    Free,
+    /// Little further than the guessed stacks, lest they run on into the next row, a shadow or a panel's edge.
+    Tight,
+}
+
 impl Layout {
-    pub fn of(scene: &Scene, trace: &mut Trace) -> Option<Self> {
+    pub fn of(scene: &Scene, reach: Reach, trace: &mut Trace) -> Option<Self> {
         let row = &scene.seeds.row;
         let feet: Vec<(i32, i32)> =
             row.iter().map(|stack| ((stack.x - 0.5).round() as i32, stack.bottom as i32)).collect();
         let gaps = row.windows(2).map(|pair| pair[1].x - pair[0].x).filter(|&gap| gap > UNIT * 0.9);
         let widest = gaps.fold(WIDE_APART, f32::min) / 2.0;
         let tall = quantile(row.iter().map(|stack| stack.height()), 0.3) as i32;
-        let first = Picked::among(scene, Outline::learn(&scene.edges, &feet, tall, widest as i32)?)?;
+        let tallest = quantile(row.iter().map(|stack| stack.height()), 0.8) as i32;
+        let ends = |tall: i32| (reach == Reach::Tight).then_some((-2, tall));
+        let bounds = Bounds { tall, widest: widest as i32, ends: ends(tallest + (0.3 * UNIT) as i32) };
+        let first = Picked::among(scene, Outline::learn(&scene.edges, &feet, bounds)?)?;
         trace.note(|| {
             format!(
                 "first outline {} x {}: {} tubes",
@@ -45,7 +56,8 @@ impl Layout {
         let feet: Vec<(i32, i32)> =
             as_tall(height).map(|tube| (tube.axis(height as f32 / 2.0).0.round() as i32, tube.y)).collect();
         let widest = first.spacing.unwrap_or(WIDE_APART) / 2.0;
-        let outline = Outline::learn(&scene.edges, &feet, height - UNIT as i32 / 2, widest as i32)?;
+        let bounds = Bounds { tall: height - UNIT as i32 / 2, widest: widest as i32, ends: ends(height + 2) };
+        let outline = Outline::learn(&scene.edges, &feet, bounds)?;
         let layout = Self::in_rows(Picked::among(scene, outline)?);
         trace.note(|| {
             format!("outline {} x {}, spacing {}", 2 * layout.outline.radius, layout.outline.height, layout.spacing)
@@ -57,6 +69,16 @@ impl Layout {
     }
 
     fn in_rows(Picked { outline, mut tubes, spacing, unclear }: Picked) -> Self {
+        // Where most tubes are corked, the others are all a little short of the outline, and none is a smaller tube.
+        let usual: Vec<i32> = tubes
+            .iter()
+            .map(|tube| tube.height)
+            .filter(|height| (height - outline.height).abs() <= HEIGHT_SLACK)
+            .collect();
+        for tube in &mut tubes {
+            let nearest = usual.iter().copied().min_by_key(|height| (height - tube.height).abs());
+            tube.height = nearest.filter(|height| (height - tube.height).abs() < HEIGHT_SLACK).unwrap_or(tube.height);
+        }
         tubes.sort_by_key(|tube| tube.y);
         let mut rows: Vec<Vec<Found>> = Vec::new();
         for tube in tubes {
@@ -93,6 +115,14 @@ impl Layout {
             let mut beside = [tube.checked_sub(1).and_then(gap), gap(tube + 1)].into_iter().flatten();
             gap(tube).is_some_and(|wide| beside.any(|usual| (wide / usual - 2.0).abs() < 0.12))
         })
+    }
+
+    /// Whether the rows are spaced a little differently, as when some perspective is left.
+    pub fn rows_differ_in_scale(&self) -> bool {
+        let gaps = self.tubes.windows(2).filter(|pair| share_a_row(&pair[0], &pair[1]));
+        let gaps: Vec<f32> = gaps.map(|pair| (pair[1].x - pair[0].x) as f32).collect();
+        let ratio = gaps.first().zip(gaps.last()).map_or(1.0, |(top, bottom)| (top / bottom).max(bottom / top));
+        (1.06..1.2).contains(&ratio)
     }
 
     /// The one tube that stands higher than the rest of its row, and by how many pixels.

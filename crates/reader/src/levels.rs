@@ -87,11 +87,10 @@ impl Sums {
 }
 
 /// The combs that fit tubes of this usual size, best first.
-pub(crate) fn combs(columns: &[Column], width: f32, height: f32) -> Vec<Comb> {
+pub(crate) fn combs(columns: &[Column], width: f32, height: f32, floor: f32) -> Vec<Comb> {
     let sums = Sums::new(columns);
     let tallest = columns.iter().map(|column| column.height).fold(0.0, f32::max);
     let marks = Marks::new(columns, height);
-    let floor = floor(columns, height);
     let mut all = Vec::new();
     for pitch in (0..)
         .map(|step| PITCHES[0] * UNIT * 1.02_f32.powi(step))
@@ -140,28 +139,26 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32) -> Vec<Comb> {
     distinct
 }
 
-/// The height of a stem or a thick base: rows at the bottom that look the same in every tube, and are not hidden cells.
-fn floor(columns: &[Column], height: f32) -> f32 {
+/// The height of a stem or a thick base: rows at the bottom that look the same in every tube and bear no "?".
+pub(crate) fn floor(columns: &[Column], height: f32) -> f32 {
     /// The least spread between tubes, in levels, that liquid makes.
     const LIQUID_SPREAD: f32 = 14.0;
-    let spread = |up: &usize| {
-        let row: Vec<Rgb> = columns.iter().filter_map(|column| column.profile.get(*up).copied()).collect();
+    /// Up to this many pixels are the glass itself.
+    const THIN: f32 = 7.0;
+    /// The most ink, in levels, that a bare base shows.
+    const BARE: f32 = 15.0;
+    let spread = |up: usize| {
+        let row: Vec<Rgb> = columns.iter().filter_map(|column| column.profile.get(up).copied()).collect();
         let usual = median_colour(&row);
         quantile(row.iter().map(|&colour| apart(colour, usual)), 0.9)
     };
-    let Some(lowest) =
-        (GLASS..height as usize / 2).find(|up| spread(up) > LIQUID_SPREAD && spread(&(up + 4)) > LIQUID_SPREAD)
-    else {
-        return 0.0;
-    };
-    let lowest = lowest as f32;
-    let is_empty = |column: &Column| {
-        let place = column.sample(lowest + 2.0, lowest + 0.7 * UNIT);
-        place.ink < 15.0 && place.beside.iter().any(|&beside| apart(place.colour, beside) < 25.0)
-    };
-    let is_bare =
-        || columns.len() >= 7 && median(columns.iter().map(|column| column.sample(0.0, lowest.min(UNIT)).ink)) < 15.0;
-    if lowest > 7.0 && (columns.iter().any(is_empty) || is_bare()) { lowest - 2.0 } else { 0.0 }
+    let lowest = (GLASS..height as usize / 2).find(|&up| spread(up).min(spread(up + 4)) > LIQUID_SPREAD);
+    let Some(lowest) = lowest.map(|up| up as f32).filter(|&up| up > THIN) else { return 0.0 };
+    let ink = |low: f32, high: f32| median(columns.iter().map(|column| column.sample(low, high).ink));
+    // Hidden cells are all alike too, and then so is the marking of the cells above them.
+    let is_masked = ink(lowest + 2.0, lowest + 0.8 * UNIT) > BARE && ink((lowest - 0.8 * UNIT).max(0.0), lowest) > BARE
+        || columns.len() < 7 && ink(0.0, lowest.min(UNIT)) > BARE;
+    if is_masked { 0.0 } else { lowest - 2.0 }
 }
 
 /// The edges inside the mean tube, row by row, less whatever runs all the way down.

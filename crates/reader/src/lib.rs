@@ -7,6 +7,7 @@
 
 mod annotate;
 mod attempt;
+mod capacity;
 mod choice;
 mod column;
 mod contents;

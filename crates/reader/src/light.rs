@@ -84,7 +84,9 @@ pub(crate) fn even_shades(cells: &[&Sample], places: &Places, mates: usize) -> (
         -looseness(&shades(*lighting), mates) * (1.0 + 0.25 * unevenness + 0.02 * lighting[0])
     };
     let mut lighting = [0.0; 4];
-    for (glare_step, gain_step) in [(0.5, 0.1), (0.2, 0.04)] {
+    // Light that is even already could only be bent to pull a lone colour towards another.
+    let rounds: &[(f32, f32)] = if is_even(&shades(lighting), &lit) { &[] } else { &[(0.5, 0.1), (0.2, 0.04)] };
+    for &(glare_step, gain_step) in rounds {
         for (index, step) in [glare_step, gain_step, gain_step, gain_step].into_iter().enumerate() {
             let trials = [0.0, 1.0, -1.0, 2.0, -2.0]
                 .map(|steps| std::array::from_fn(|at| lighting[at] + if at == index { steps * step } else { 0.0 }));
@@ -93,6 +95,20 @@ pub(crate) fn even_shades(cells: &[&Sample], places: &Places, mates: usize) -> (
         }
     }
     (shades(lighting), lit.iter().map(|cell| cell.glare * lighting[0]).collect())
+}
+
+/// Whether most cells have an exact twin on the far side of the board.
+fn is_even(shades: &[Shade], lit: &[Lit]) -> bool {
+    /// The most that exact twins differ by, and the least that they stand apart, in half boards.
+    const TWINS: (f32, f32) = (0.35, 0.5);
+    let cells = || shades.iter().zip(lit);
+    let has_twin = |(shade, cell): &(&Shade, &Lit)| {
+        cells().any(|(other, far)| {
+            (0..3).all(|axis| (shade[axis] - other[axis]).abs() < TWINS.0)
+                && (cell.at.0 - far.at.0).hypot(cell.at.1 - far.at.1) > TWINS.1
+        })
+    };
+    5 * cells().filter(has_twin).count() > 3 * shades.len()
 }
 
 /// The mean distance from a shade to its nearest few. Far ones are another colour, and count no more for being further.

@@ -3,10 +3,12 @@
 //! The edges around the known tubes are averaged. What differs between them (liquid, the backdrop) fades, and the
 //! glass stays. Its outermost line is what an empty tube has too.
 
+use std::ops::RangeInclusive;
+
 use vision::{Edge, EdgeField};
 
 use crate::scene::UNIT;
-use crate::stats::{best, mean};
+use crate::stats::{best, mean, quantile};
 
 /// How far the average reaches from a tube's foot: sideways, down and up.
 const SIDE: i32 = (1.35 * UNIT) as i32;
@@ -41,6 +43,17 @@ pub(crate) struct Outline {
     /// Half the usual width.
     pub radius: i32,
     pub height: i32,
+}
+
+/// What is known of a tube's size before its outline is learnt.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    /// It is surely this tall.
+    pub tall: i32,
+    /// The most from its axis to its wall.
+    pub widest: i32,
+    /// The heights over the given feet that its walls stay between, if they must be kept from running on.
+    pub ends: Option<(i32, i32)>,
 }
 
 /// The mean edges around some feet, with y up.
@@ -97,15 +110,15 @@ impl Average {
         Mark { out, up, edge: Edge { upright: edge.upright * scale, slant: edge.slant * scale, ..edge } }
     }
 
-    /// The wall's distance from the axis on each row from `start`, going `step` at a time, until it ends. It cannot
-    /// end within `sure` rows.
-    fn follow_wall(&self, start: (i32, i32), step: i32, sure: i32, widest: i32) -> Vec<Mark> {
+    /// The wall's distance from the axis on each row from `start`, going `step` at a time, until it ends after
+    /// some number of `rows`.
+    fn follow_wall(&self, start: (i32, i32), step: i32, rows: RangeInclusive<i32>, widest: i32) -> Vec<Mark> {
         let narrowest = (0.2 * UNIT) as i32;
         let mut totals = vec![f32::MIN; widest as usize + 2];
         totals[start.0 as usize] = 0.0;
         let mut came_from: Vec<Vec<i32>> = Vec::new();
         let mut end = (f32::MIN, 0, start.0);
-        for row in 0..ABOVE + BELOW {
+        for row in 0..=*rows.end().max(&0) {
             let (mut next, mut from) = (vec![f32::MIN; totals.len()], vec![0; totals.len()]);
             for out in narrowest..=widest {
                 let arriving = |&before: &i32| totals[before as usize] - BEND_COST * (before - out).abs() as f32;
@@ -116,7 +129,7 @@ impl Average {
             totals = next;
             came_from.push(from);
             let (out, total) = best(narrowest..=widest, |&out| totals[out as usize]).unwrap_or_default();
-            if total > end.0 || row <= sure {
+            if total > end.0 || row <= *rows.start() {
                 end = (total, row, out);
             } else if total < end.0 - WALL_GAP {
                 break;
@@ -152,9 +165,8 @@ impl Average {
 }
 
 impl Outline {
-    /// The outline shared by the tubes at about these feet. They are surely `tall` high, and at most `widest` from
-    /// axis to wall.
-    pub fn learn(field: &EdgeField, feet: &[(i32, i32)], tall: i32, widest: i32) -> Option<Self> {
+    /// The outline shared by the tubes at about these feet.
+    pub fn learn(field: &EdgeField, feet: &[(i32, i32)], Bounds { tall, widest, ends }: Bounds) -> Option<Self> {
         let mut average = Average::new(field, feet);
         let (low, high) = ((0.4 * UNIT) as i32, (tall - (0.3 * UNIT) as i32).max((0.6 * UNIT) as i32));
         let widest = widest.clamp((0.5 * UNIT) as i32, UNIT as i32);
@@ -162,21 +174,23 @@ impl Outline {
         let trials = (-7..=7).flat_map(|axis| ((0.4 * UNIT) as i32..=widest).map(move |radius| (axis, radius)));
         let ((axis, radius), _) = best(trials, |&(axis, radius)| {
             average.axis = axis;
-            mean((low..high + UNIT as i32 / 2).map(|up| average.wall(radius, up))) - 0.004 * axis.abs() as f32
+            mean((low..high + UNIT as i32 / 2).map(|up| average.wall(radius, up))) - 0.012 * axis.abs() as f32
                 + 0.004 * radius as f32
         })?;
         average.axis = axis;
         let middle = (low + high) / 2;
         let (start, _) = best((middle - 8..=middle + 8).rev(), |&up| average.wall(radius, up))?;
-        let mut wall = average.follow_wall((radius, start), -1, start - low, widest);
+        let (lowest, highest) = ends.unwrap_or((-BELOW, ABOVE));
+        let mut wall = average.follow_wall((radius, start), -1, start - low..=start - lowest, widest);
         wall.reverse();
-        wall.extend(average.follow_wall((radius, start + 1), 1, high - start, widest));
+        wall.extend(average.follow_wall((radius, start + 1), 1, high - start..=highest - start, widest));
 
         let (first, last) = (*wall.first()?, *wall.last()?);
         let (foot, mouth) = (average.closing(first, -1), average.closing(last, 1));
         let bottom = foot.iter().map(|mark| mark.up).min()?.min(first.up);
         let mouth = if 2 * mouth.len() as i32 >= last.out { mouth } else { Vec::new() };
         let top = mouth.iter().map(|mark| mark.up).fold(last.up, i32::max);
+        let radius = radius.min(quantile(wall.iter().map(|mark| mark.out as f32), 0.7) as i32 + 1);
         let mut outline = Self { wall, foot, mouth, radius, height: top - bottom };
         for mark in outline.wall.iter_mut().chain(&mut outline.foot).chain(&mut outline.mouth) {
             mark.up -= bottom;

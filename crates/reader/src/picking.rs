@@ -17,6 +17,8 @@ const FIT_ALONE: f32 = 0.72;
 /// The same two limits for a place that is not taken, and yet makes the reading doubtful.
 const NAGGING_IN_LINE: f32 = 0.17;
 const NAGGING_ALONE: f32 = 0.5;
+/// Walls with less gradient than this, in levels a pixel, are a pattern that happens to cross the place.
+const INVISIBLE: f32 = 0.35;
 /// Feet this many pixels apart in height are level.
 pub(crate) const LEVEL: i32 = 5;
 
@@ -52,7 +54,8 @@ impl Picked {
         let mut places = find(&scene.edges, &outline);
         let mut picked = Self { outline, tubes: Vec::new(), spacing: None, unclear: Vec::new() };
         let guessed = |place: &Found| {
-            scene.seeds.row.iter().any(|stack| {
+            let tall = scene.seeds.all.iter().filter(|stack| stack.height() > 0.5 * place.height as f32);
+            scene.seeds.row.iter().chain(tall).any(|stack| {
                 (stack.x - place.x as f32).abs() < UNIT / 2.0
                     && (place.top()..place.y).contains(&((stack.top + stack.bottom) as i32 / 2))
             })
@@ -101,8 +104,13 @@ impl Picked {
         for stack in scene.seeds.all.iter().filter(|stack| stack.height() > 2.0 * UNIT) {
             let place =
                 Found { x: stack.x as i32, y: stack.bottom as i32, height: stack.height() as i32, ..Found::default() };
-            let beside =
-                picked.tubes.iter().any(|tube| share_a_row(tube, &place) && place.height < tube.height + UNIT as i32);
+            let row = || picked.tubes.iter().filter(|tube| share_a_row(tube, &place));
+            let stands_level = |tube: &Found| {
+                (-0.3 * UNIT..1.5 * UNIT).contains(&((tube.y - place.y) as f32))
+                    && place.height < tube.height + UNIT as i32
+            };
+            let has_room = row().all(|tube| (tube.x - place.x).abs() as f32 > 0.7 * picked.spacing.unwrap_or(0.0));
+            let beside = row().any(stands_level) && has_room;
             if beside && picked.is_near(&place) && picked.is_free(&place) && holds_colour(scene, &place) {
                 picked.unclear.push(place);
             }
@@ -141,24 +149,40 @@ impl Picked {
         if !self.is_usual(place) {
             return fit > FIT_ALONE && self.is_closed(place, 0.6) && ends && self.is_in_line(place);
         }
-        let in_line =
-            fit > FIT_IN_LINE && (ends && self.is_closed(place, 0.15) || fit > 0.85) && self.is_in_line(place);
+        let in_line = !self.is_ghost(place, usual)
+            && fit > FIT_IN_LINE
+            && (ends && self.is_closed(place, 0.15) || fit > 0.85)
+            && self.is_in_line(place);
         in_line || fit > FIT_ALONE && self.is_closed(place, 0.5) && ends && usual.could_be(place) && self.is_near(place)
     }
 
     fn nags(&self, place: &Found, usual: &Usual) -> bool {
+        if place.contrast < INVISIBLE || self.is_ghost(place, usual) {
+            return false;
+        }
         let (fit, ends) = (
             place.usual_walls.min(place.foot) / usual.fit,
             place.overshoot < place.usual_walls.max(0.3) * 0.8 + usual.overshoot,
         );
+        // Any small doodle has a foot and a little wall.
+        let least_of_own_height = if (place.height as f32) < 1.3 * UNIT { FIT_ALONE } else { FIT_IN_LINE };
         let level = self.is_in_line(&Found { height: self.outline.height, ..*place });
-        let in_line = level && (fit > NAGGING_IN_LINE && ends || place.fit() > FIT_IN_LINE * usual.fit);
+        let in_line = level && (fit > NAGGING_IN_LINE && ends || place.fit() > least_of_own_height * usual.fit);
         in_line
             || fit > NAGGING_ALONE
                 && self.is_closed(place, 0.25)
                 && ends
                 && self.is_near(place)
                 && usual.could_be(place)
+    }
+
+    /// Whether a place is far fainter than the glass, and not where its row would have the next tube.
+    fn is_ghost(&self, place: &Found, usual: &Usual) -> bool {
+        let mut gaps: Vec<i32> =
+            self.tubes.iter().filter(|tube| share_a_row(tube, place)).map(|tube| (tube.x - place.x).abs()).collect();
+        gaps.sort_unstable();
+        let out_of_step = matches!(gaps[..], [first, second, ..] if (second - 2 * first).abs().min(second - first) > 4);
+        out_of_step && place.contrast < 0.1 * usual.contrast && place.usual_walls < 0.7 * usual.fit
     }
 
     /// Whether a place is beside a tube, level with it, and about as far from it as tubes are from each other.

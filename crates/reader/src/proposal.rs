@@ -4,13 +4,13 @@ use puzzle::{Board, Cell, Rule, Tube};
 use vision::Points;
 
 use crate::column::{Column, Sample};
-use crate::contents::{Places, hovering_ball, rule_of};
+use crate::contents::{GREY, LEAST_INK, Places, hovering_ball, rule_of};
 use crate::grouping::{Grouping, by_distance, by_symbols, by_tubefuls, regardless};
 use crate::icons::Icon;
 use crate::levels::Comb;
 use crate::light::{even_shades, plain_shade};
 use crate::reading::{Cause, DoubtfulCell};
-use crate::stats::{Rgb, apart, best, mean_colour, median, median_colour, quantile};
+use crate::stats::{Rgb, apart, best, mean_colour, median, median_colour, quantile, vividness};
 use crate::trace::Trace;
 
 /// The capacities that most of a board's tubes may have.
@@ -39,6 +39,49 @@ pub(crate) struct Proposal {
     pub doubts: Vec<DoubtfulCell>,
     /// Whether the counts of the colours work out.
     pub adds_up: bool,
+}
+
+impl Proposal {
+    pub fn is_sure(&self) -> bool {
+        self.adds_up && self.doubts.is_empty()
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.board.tubes.iter().map(|tube| tube.cells.len()).sum()
+    }
+
+    /// Whether the counts could hardly work out by luck: every cell is in sight, with one tubeful of each colour.
+    pub fn is_hard_test(&self) -> bool {
+        !self.board.has_hidden()
+            && self.cell_count() == self.colours.len() * self.capacity
+            && self.board.tubes.iter().all(|tube| tube.capacity <= self.capacity)
+    }
+}
+
+/// Decides whether marked cells are hidden, among readings that differ only in that.
+///
+/// A bubble, a shine or a letter passes for a "?". But if the marked cells complete the colours, they are no masks;
+/// unless they make a grey of their own among cells that are `otherwise_bare`.
+fn settle_marks(readings: &mut Vec<Proposal>, otherwise_bare: bool) {
+    let Some(plain) = readings.iter().find(|reading| !reading.board.has_hidden() && reading.is_sure()).cloned() else {
+        return;
+    };
+    let cells = |board: &Board| board.tubes.iter().flat_map(|tube| tube.cells.clone()).collect::<Vec<_>>();
+    let truly_masked = |masked: &Proposal| {
+        let pairs: Vec<(Cell, Cell)> = cells(&masked.board).into_iter().zip(cells(&plain.board)).collect();
+        let (hidden, seen): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|pair| pair.0 == Cell::Hidden);
+        let is_grey =
+            |cell: Cell| matches!(cell, Cell::Colour(mask) if vividness(plain.colours[usize::from(mask)]) < GREY);
+        let is_mask = |cell: Cell| {
+            seen.iter().all(|pair| pair.1 != cell) && (otherwise_bare && is_grey(cell) || !plain.is_hard_test())
+        };
+        !hidden.is_empty() && hidden.iter().all(|pair| is_mask(pair.1))
+    };
+    if readings.iter().any(|reading| reading.adds_up && truly_masked(reading)) {
+        readings.retain(|reading| reading.board.has_hidden());
+    } else {
+        readings.retain(|reading| !reading.board.has_hidden());
+    }
 }
 
 /// The tubes, cut by one comb.
@@ -93,36 +136,39 @@ impl<'a> Cut<'a> {
                 (high >= low + 2.0).then(|| column.inside(low, high.min(low + 8.0)))
             });
             let headroom: Vec<Rgb> = headroom.collect();
-            let Some(places) = Places::of(samples, (!headroom.is_empty()).then(|| median_colour(&headroom))) else {
-                continue;
-            };
-            let floating: Vec<bool> =
-                (0..self.columns.len()).map(|tube| self.icons[tube] != Icon::None && places.floats(tube)).collect();
-            trace.note(|| format!("capacity {capacity}: fullness {:.0?}", places.fullness));
-            for filling in places.fillings(&floating) {
-                let padlocked: Vec<bool> = filling
-                    .fills
-                    .iter()
-                    .zip(self.icons)
-                    .map(|(&fill, &icon)| fill == 0 && icon == Icon::Sure)
-                    .collect();
-                for mask in places.masks(&filling.fills) {
-                    let premise = Premise {
-                        capacity,
-                        places: &places,
-                        padlocked: &padlocked,
-                        mask: &mask,
-                        margin: filling.margin,
-                    };
-                    let Some(proposal) = self.propose(&premise, trace) else { continue };
-                    let Proposal { adds_up, board, doubts, .. } = &proposal;
-                    let hidden = mask.iter().flatten().filter(|hidden| **hidden).count();
-                    trace.note(|| {
-                        format!("{filling:.1?}, {hidden} hidden, {:?}: adds up {adds_up}, {doubts:?}", board.rule)
-                    });
-                    proposals.push(proposal);
+            for places in Places::of(&samples, (!headroom.is_empty()).then(|| median_colour(&headroom))) {
+                trace.note(|| format!("capacity {capacity}: fullness {:.0?}", places.fullness));
+                let more = self.proposals_for(capacity, &places, trace);
+                let settled = more.iter().any(Proposal::is_sure);
+                proposals.extend(more);
+                if settled {
+                    break;
                 }
             }
+        }
+        proposals
+    }
+
+    fn proposals_for(&self, capacity: usize, places: &Places, trace: &mut Trace) -> Vec<Proposal> {
+        let floating: Vec<bool> =
+            (0..self.columns.len()).map(|tube| self.icons[tube] != Icon::None && places.floats(tube)).collect();
+        let mut proposals = Vec::new();
+        for filling in places.fillings(&floating) {
+            let padlocked: Vec<bool> =
+                filling.fills.iter().zip(self.icons).map(|(&fill, &icon)| fill == 0 && icon == Icon::Sure).collect();
+            let mut readings = Vec::new();
+            for mask in places.masks(&filling.fills) {
+                let premise = Premise { capacity, places, padlocked: &padlocked, mask: &mask, margin: filling.margin };
+                let Some(proposal) = self.propose(&premise, trace) else { continue };
+                let Proposal { adds_up, board, doubts, .. } = &proposal;
+                let hidden = mask.iter().flatten().filter(|hidden| **hidden).count();
+                trace.note(|| {
+                    format!("{filling:.1?}, {hidden} hidden, {:?}: adds up {adds_up}, {doubts:?}", board.rule)
+                });
+                readings.push(proposal);
+            }
+            settle_marks(&mut readings, places.usual_ink(&filling.fills) < 0.5 * LEAST_INK);
+            proposals.extend(readings);
         }
         proposals
     }
@@ -197,6 +243,13 @@ impl<'a> Cut<'a> {
         above.any(|place| place.unevenness < 10.0 && colours.iter().any(|&colour| apart(colour, place.colour) < 9.0))
     }
 
+    /// Whether a tube's top colour goes on well past the boundary where it should end.
+    fn rises_above(&self, tube: usize, fill: usize) -> bool {
+        let (column, Comb { bounds, pitch, .. }) = (&self.columns[tube], self.comb);
+        let (low, high) = (bounds[fill] + 0.35 * pitch, bounds[fill] + 0.5 * pitch);
+        fill > 0 && high < column.height && apart(column.inside(low, high), self.samples[tube][fill - 1].colour) < 6.0
+    }
+
     fn hovering(&self, premise: &Premise) -> Option<(usize, Sample)> {
         let open =
             premise.capacities().zip(premise.mask).enumerate().filter(|(_, (capacity, cells))| cells.len() < *capacity);
@@ -212,10 +265,17 @@ impl<'a> Cut<'a> {
         let uneven = 40.0 + 2.0 * quantile(filled().map(|sample| sample.unevenness), 0.4);
         let mask_colour = median_colour(&hidden.iter().map(|sample| sample.colour).collect::<Vec<_>>());
         let mask_ink = median(hidden.iter().map(|sample| sample.ink));
+        let in_sight = |colour: Rgb| {
+            let mut cells = premise.mask.iter().zip(samples).flat_map(|(cells, tube)| cells.iter().zip(*tube));
+            cells.any(|(hidden, sample)| !hidden && apart(sample.colour, colour) < 12.0)
+        };
         let mut odd = Vec::new();
         for (tube, cells) in premise.mask.iter().enumerate().filter(|(tube, _)| !premise.padlocked[*tube]) {
             if cells.is_empty() && self.icons[tube] == Icon::Maybe {
                 odd.push(DoubtfulCell { tube, level: 0, cause: Cause::UnclearTube });
+            }
+            if self.rises_above(tube, cells.len()) && hovering != Some(tube) {
+                odd.push(DoubtfulCell { tube, level: cells.len() - 1, cause: Cause::Count });
             }
             for (level, (sample, &fullness)) in samples[tube].iter().zip(&fullness[tube]).enumerate() {
                 let like_mask = !hidden.is_empty() && apart(sample.colour, mask_colour) < 7.0;
@@ -223,7 +283,10 @@ impl<'a> Cut<'a> {
                 let straddles =
                     sample.unevenness > uneven && sample.ink < 20.0 && (level + 1 < cells.len() || sample.sag > 15.0);
                 let is_odd = match cells.get(level) {
-                    Some(true) => apart(sample.colour, mask_colour) > 70.0 || sample.ink < 0.3 * mask_ink,
+                    Some(true) => {
+                        let is_a_colour = vividness(sample.colour) > GREY && in_sight(sample.colour);
+                        is_a_colour || apart(sample.colour, mask_colour) > 70.0 || sample.ink < 0.3 * mask_ink
+                    }
                     Some(false) => straddles || fullness < 5.0 || like_mask && sample.ink > 0.1 * mask_ink,
                     None => fullness > 45.0 && hovering != Some(tube),
                 };

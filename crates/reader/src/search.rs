@@ -5,6 +5,7 @@ use image::RgbImage;
 use vision::{Pyramid, View, flattenings};
 
 use crate::attempt::Attempt;
+use crate::layout::Reach;
 use crate::reading::{Cause, DoubtfulCell, ReadError, Reading, TubeShape};
 use crate::scene::Scene;
 use crate::seeds::{Seeds, Shapes};
@@ -17,11 +18,17 @@ const GUESSING_PIXELS: [f64; 2] = [450_000.0, 1_800_000.0];
 const SHORTEST_SIDE: u32 = 32;
 /// A guess with less than this share of the best one's merit is not tried.
 const LEAST_MERIT: f32 = 0.12;
+/// Two full tubes of a usual size have about this merit.
+const GOOD_MERIT: f32 = 100.0;
 /// A reading that looks this upright is not compared with the picture upside down.
 const CLEARLY_UPRIGHT: f32 = 0.5;
+/// How upside down a screenshot must look to be taken for it. A shadow under the glass can look like headroom.
+const UPSIDE_DOWN_SCREENSHOT: f32 = 1.2;
 
 /// The most guesses that are followed up, which bounds the time of a refusal.
-const MOST_TRIES: usize = 14;
+const MOST_TRIES: usize = 18;
+/// How many near misses are tried again with the outline learnt in other ways.
+const MOST_SECOND_TRIES: usize = 2;
 
 /// Who is reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +46,7 @@ pub(crate) struct Search<'a> {
     /// The attempts that were not accepted.
     failed: Vec<Attempt>,
     tried: usize,
+    second_tries: usize,
 }
 
 /// A flat view at one quarter turn, with its guesses.
@@ -58,7 +66,8 @@ impl<'a> Search<'a> {
         if picture.width().min(picture.height()) < SHORTEST_SIDE {
             return Err(ReadError::NoBoard { why: "the picture is too small to hold one" });
         }
-        let mut search = Self { pyramid: Pyramid::new(picture), purpose, trace, failed: Vec::new(), tried: 0 };
+        let mut search =
+            Self { pyramid: Pyramid::new(picture), purpose, trace, failed: Vec::new(), tried: 0, second_tries: 0 };
         let flats = flattenings(&search.pyramid);
         let zoom = |flat: &View, pixels: f64| (pixels / f64::from(flat.width) / f64::from(flat.height)).sqrt().min(1.5);
         let mut views: Vec<View> =
@@ -90,9 +99,10 @@ impl<'a> Search<'a> {
 
     fn any_turn(&mut self, view: &View, tries: usize) -> Option<Attempt> {
         let upright = self.guesses(*view);
+        let least_upright = if is_square_on(view) { -UPSIDE_DOWN_SCREENSHOT } else { -CLEARLY_UPRIGHT };
         if self.purpose == Purpose::Report
             && let Some(attempt) =
-                self.first_sure(&upright, tries).filter(|attempt| attempt.uprightness > -CLEARLY_UPRIGHT)
+                self.first_sure(&upright, tries).filter(|attempt| attempt.uprightness > least_upright)
         {
             return Some(attempt);
         }
@@ -105,35 +115,54 @@ impl<'a> Search<'a> {
             if one_way.as_ref().is_some_and(|attempt| attempt.uprightness > CLEARLY_UPRIGHT) {
                 return one_way;
             }
+            // A board that was in doubt one way up is not cured by turning it over.
+            let in_doubt = self.failed.iter().any(|attempt| attempt.adds_up && attempt.uprightness > -CLEARLY_UPRIGHT);
+            let least = if in_doubt && one_way.is_none() { CLEARLY_UPRIGHT } else { 0.0 };
             let flipped = self.guesses(guesses.view.turned().turned());
             let both = one_way.into_iter().chain(self.first_sure(&flipped, tries.min(3)));
             best(both, |attempt| attempt.uprightness)
-                .filter(|(_, uprightness)| *uprightness > 0.0)
+                .filter(|(_, uprightness)| *uprightness > least)
                 .map(|(attempt, _)| attempt)
         })
     }
 
     fn first_sure(&mut self, guesses: &Guesses, tries: usize) -> Option<Attempt> {
-        for seeds in guesses.seeds.iter().take(tries).take_while(|seeds| seeds.merit > LEAST_MERIT * guesses.merit()) {
-            if self.is_spent() {
-                break;
+        let likely = guesses.seeds.iter().take(tries).take_while(|seeds| seeds.merit > LEAST_MERIT * guesses.merit());
+        likely.enumerate().find_map(|(rank, seeds)| {
+            let failed_before = self.failed.len();
+            let attempt = self.try_guess(seeds, &guesses.view, Reach::Free);
+            // A good guess that gives no whole board may have led to a wrong outline.
+            let was_seen = |attempt: &Attempt| attempt.adds_up && attempt.cell_count() >= seeds.all.len();
+            let near_miss = seeds.merit > GOOD_MERIT && !self.failed.get(failed_before).is_some_and(was_seen);
+            if attempt.is_some() || rank > 0 || !near_miss || self.second_tries == MOST_SECOND_TRIES {
+                return attempt;
             }
-            self.tried += 1;
-            self.trace.note(|| {
-                format!("guess: {} stacks {:.1} px wide, merit {:.0}", seeds.all.len(), seeds.width, seeds.merit)
-            });
-            let Some(scene) = Scene::around(seeds, &guesses.view, &self.pyramid) else { continue };
-            self.trace.picture("guess", || draw_seeds(&scene.pixels, &scene.seeds));
-            let Some(mut attempt) = Attempt::of(&scene, self.trace) else { continue };
-            self.cross_check(&mut attempt);
-            self.trace.note(|| {
-                format!("adds up: {}, upright {:.2}, doubts {:?}", attempt.adds_up, attempt.uprightness, attempt.doubts)
-            });
-            if attempt.is_sure() {
-                return Some(attempt);
-            }
-            self.failed.push(attempt);
+            self.second_tries += 1;
+            self.try_guess(seeds, &guesses.view, Reach::Tight)
+                .or_else(|| self.try_guess(&seeds.on_another_row()?, &guesses.view, Reach::Free))
+        })
+    }
+
+    /// The reading that a guess leads to, if it is sure.
+    fn try_guess(&mut self, seeds: &Seeds, view: &View, reach: Reach) -> Option<Attempt> {
+        if self.is_spent() {
+            return None;
         }
+        self.tried += 1;
+        self.trace.note(|| {
+            format!("guess: {} stacks {:.1} px wide, merit {:.0}, {reach:?}", seeds.all.len(), seeds.width, seeds.merit)
+        });
+        let scene = Scene::around(seeds, view, &self.pyramid)?;
+        self.trace.picture("guess", || draw_seeds(&scene.pixels, &scene.seeds));
+        let mut attempt = Attempt::of(&scene, reach, self.trace)?;
+        self.cross_check(&mut attempt);
+        self.trace.note(|| {
+            format!("adds up: {}, upright {:.2}, doubts {:?}", attempt.adds_up, attempt.uprightness, attempt.doubts)
+        });
+        if attempt.is_sure() {
+            return Some(attempt);
+        }
+        self.failed.push(attempt);
         None
     }
 
@@ -146,15 +175,19 @@ impl<'a> Search<'a> {
             tubes.iter().any(|tube| is_within(*place, tube))
                 || attempt.padlocked.iter().any(|locked| locked.distance(*place) < width)
         };
-        let mut suspects =
-            self.failed.iter().filter(|earlier| earlier.adds_up && earlier.uprightness > -CLEARLY_UPRIGHT).flat_map(
-                |earlier| earlier.reading.tubes.iter().map(|tube| tube.centre).chain(earlier.unclear.iter().copied()),
-            );
+        let counts = |earlier: &&Attempt| {
+            earlier.adds_up && earlier.uprightness > -CLEARLY_UPRIGHT && 2 * earlier.cell_count() > attempt.cell_count()
+        };
+        let disagrees = self.failed.iter().filter(counts).any(|earlier| earlier.cell_count() != attempt.cell_count());
+        let mut suspects = self.failed.iter().filter(counts).flat_map(|earlier| {
+            earlier.reading.tubes.iter().map(|tube| tube.centre).chain(earlier.unclear.iter().copied())
+        });
         if let Some(place) = suspects.find(|place| !known(place)) {
             let (tube, _) =
                 best(0..tubes.len(), |&tube| -tubes[tube].centre.distance(place) as f32).unwrap_or_default();
             attempt.doubts.push(DoubtfulCell { tube, level: 0, cause: Cause::UnclearTube });
         }
+        attempt.capacity_is_open |= disagrees && !attempt.shows_capacity;
     }
 
     fn verdict(&self, attempt: Attempt) -> Result<Reading, ReadError> {
@@ -176,10 +209,8 @@ impl<'a> Search<'a> {
 
     /// The doubts of the attempt that came closest, if it came close enough to call it a board.
     fn refusal(self) -> ReadError {
-        let cells =
-            |attempt: &Attempt| attempt.reading.board.tubes.iter().map(|tube| tube.cells.len()).sum::<usize>() as f32;
         let merit = |attempt: &Attempt| {
-            cells(attempt) * (1.0 + 0.3 * f32::from(attempt.adds_up)) - 1.5 * attempt.doubts.len() as f32
+            attempt.cell_count() as f32 * (1.0 + 0.3 * f32::from(attempt.adds_up)) - 1.5 * attempt.doubts.len() as f32
         };
         let likely = self.failed.into_iter().filter(|attempt| attempt.reading.colours.len() >= 2);
         match best(likely, merit) {
@@ -197,6 +228,12 @@ impl<'a> Search<'a> {
 }
 
 const DIMMED: ReadError = ReadError::NoBoard { why: "the tubes are dimmed, as behind a dialog or a win screen" };
+
+/// Whether a view needed no tilt undone, as a screenshot does not.
+fn is_square_on(view: &View) -> bool {
+    let [[_, lean, _], [slope, ..], _] = view.map.rows();
+    lean == 0.0 && slope == 0.0
+}
 
 fn width_of(tube: &TubeShape) -> f64 {
     tube.outline[0].distance(tube.outline[1])

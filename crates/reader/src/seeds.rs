@@ -42,6 +42,17 @@ pub(crate) struct Seeds {
     pub merit: f32,
 }
 
+impl Seeds {
+    /// The same stacks, with the best row other than this one to learn from.
+    pub fn on_another_row(&self) -> Option<Self> {
+        let level = self.row[0].bottom;
+        let others: Vec<Stack> =
+            self.all.iter().filter(|stack| (stack.bottom - level).abs() > 2.0 * self.width).copied().collect();
+        let (row, _) = best_row(&others, self.width).filter(|(_, worth)| *worth > 1.0)?;
+        Some(Self { row, ..self.clone() })
+    }
+}
+
 /// The shapes in a flat picture that could be cells or whole tubes.
 pub(crate) struct Shapes {
     /// Plain patches, for each cut.
@@ -145,14 +156,23 @@ fn seeds_of_width(shapes: &[Stack], width: f32) -> Option<Seeds> {
         }
     }
     all.retain(|stack| stack.height() < 14.0 * width);
-    // A row of buttons or letters is a row of low stacks.
-    let worth = |stack: &Stack| stack.merit * (stack.height() / (2.5 * width)).min(1.0).powi(2);
+    let (row, row_worth) = best_row(&all, width)?;
+    let merit = (row_worth + 0.5 * all.iter().map(|stack| worth(stack, width)).sum::<f32>()) * width.powf(0.8);
+    (row_worth > 0.4).then(|| Seeds { width: median(row.iter().map(|stack| stack.width)), row, all, merit })
+}
+
+/// A row of buttons or letters is a row of low stacks.
+fn worth(stack: &Stack, width: f32) -> f32 {
+    stack.merit * (stack.height() / (2.5 * width)).min(1.0).powi(2)
+}
+
+/// The best set of stacks whose feet are level, from left to right, and its worth.
+fn best_row(all: &[Stack], width: f32) -> Option<(Vec<Stack>, f32)> {
     let level_with = |stack: &Stack| -> Vec<Stack> {
         all.iter().filter(|other| (other.bottom - stack.bottom).abs() < 0.22 * width).copied().collect()
     };
     let rows = all.iter().map(level_with).filter(|row| row.len() >= 2);
-    let (mut row, row_worth) = best(rows, |row| row.iter().map(worth).sum())?;
+    let (mut row, worth) = best(rows, |row| row.iter().map(|stack| worth(stack, width)).sum())?;
     row.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let merit = (row_worth + 0.5 * all.iter().map(worth).sum::<f32>()) * width.powf(0.8);
-    (row_worth > 0.4).then(|| Seeds { width: median(row.iter().map(|stack| stack.width)), row, all, merit })
+    Some((row, worth))
 }

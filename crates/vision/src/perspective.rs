@@ -4,6 +4,7 @@
 //! no border, which a dark game on a dark bezel does not have.
 
 use geometry::{Flat, Homography, Picture, Point, Rect};
+use image::RgbImage;
 
 use crate::lines::{Line, lines};
 use crate::{Pyramid, View};
@@ -17,6 +18,8 @@ const LONGEST_SAY: f64 = 0.1;
 
 /// The picture as it is comes first unless a tilt has this many times its support.
 const SQUARE_ON_FAVOUR: f64 = 1.15;
+/// The same for a picture with no grain, which no camera took. Wavy art can give a screenshot a false tilt.
+const SCREENSHOT_FAVOUR: f64 = 6.0;
 
 /// Lines that meet in one point. In long sides from the picture's middle, that point is `(slope, 1) / closing`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,8 +64,18 @@ pub fn flattenings(pyramid: &Pyramid) -> Vec<View> {
         upright.retain(|vote| down.agreement(vote) < 0.1);
         level.retain(|vote| across.agreement(vote) < 0.1);
     }
+    if is_grainless(pyramid.full()) {
+        views[0].0 = SCREENSHOT_FAVOUR * square_on;
+    }
     views.sort_by(|a, b| b.0.total_cmp(&a.0));
     views.into_iter().map(|(_, view)| view).collect()
+}
+
+/// Whether most pixels are exactly like the ones a little to their right, beyond a JPEG's block.
+fn is_grainless(picture: &RgbImage) -> bool {
+    let pixels = picture.as_chunks::<3>().0;
+    let same = pixels.windows(10).step_by(97).filter(|run| run[0] == run[9]).count();
+    2 * 97 * same > pixels.len()
 }
 
 /// The upright and level pencils that are best together. Either may lead, and the other must be about square to it.
@@ -163,7 +176,7 @@ fn view_of(down: Pencil, across: Pencil, width: u32, height: u32) -> Option<View
 
 #[cfg(test)]
 mod tests {
-    use image::{Rgb, RgbImage};
+    use image::Rgb;
 
     use super::*;
 
