@@ -102,7 +102,8 @@ impl Level<'_, '_> {
         if misfits.is_empty() && lifted.is_none() {
             self.table.selection.learn_unrest(&mut sight.stirs);
         }
-        let at_rest = self.table.stirred(&pending.after, &sight.stirs).iter().all(|&tube| Some(tube) == lifted);
+        let at_rest =
+            self.table.stirred(&pending.after, &pending.explain(&sight.stirs)).iter().all(|&tube| Some(tube) == lifted);
         let unseen: Vec<usize> = [from, to].into_iter().filter(|&tube| !sight.stirs[tube].is_in_view()).collect();
         let opinion = if !misfits.is_empty() || !(at_rest || pending.is_last) {
             how_different(&misfits, &pending.after, &sight.samples)

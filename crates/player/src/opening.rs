@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use reader::Reading;
+use watch::Screen;
 
 use crate::ending::Ending;
 use crate::robot::{Glimpse, Robot};
@@ -14,7 +15,9 @@ const MOST_PRESSES: u32 = 3;
 pub(crate) const BUTTON_ANSWER: Duration = Duration::from_millis(1200);
 
 /// Reads the first unsorted board to appear, with the gantry off the whole screen.
-pub(crate) fn first_reading(robot: &mut Robot) -> Result<(Reading, Glimpse), Ending> {
+///
+/// `last_screen` is where the screen lay during the level before. A dark win screen hides its own edges.
+pub(crate) fn first_reading(robot: &mut Robot, last_screen: Option<Screen>) -> Result<(Reading, Glimpse), Ending> {
     let mut scan = Scan::default();
     let (mut presses, mut cleared, mut already_sorted) = (0, false, false);
     loop {
@@ -22,7 +25,7 @@ pub(crate) fn first_reading(robot: &mut Robot) -> Result<(Reading, Glimpse), End
         robot.serve_owner()?;
         let glimpse = robot.glimpse_at_rest()?;
         // An empty tube under the gantry would go unnoticed.
-        if !cleared && let Some(screen) = robot.eye.find_screen(&glimpse.view) {
+        if !cleared && let Some(screen) = last_screen.or_else(|| robot.eye.find_screen(&glimpse.view)) {
             cleared = true;
             if robot.clear_the_screen(&screen)? {
                 continue;
@@ -37,7 +40,9 @@ pub(crate) fn first_reading(robot: &mut Robot) -> Result<(Reading, Glimpse), End
         }
         if (already_sorted || scan.is_refused())
             && let Some(next) = robot.options.next.as_ref().filter(|_| presses < MOST_PRESSES)
-            && let Some(screen) = robot.eye.find_screen(&glimpse.view)
+            && let Some(screen) = last_screen
+                .filter(|screen| next.find(&robot.eye, &glimpse.frame.image, screen).is_some())
+                .or_else(|| robot.eye.find_screen(&glimpse.view))
             && robot.press("next", next, &screen, &glimpse)?
         {
             (presses, already_sorted, scan) = (presses + 1, false, Scan::default());

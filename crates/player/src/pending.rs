@@ -88,15 +88,40 @@ impl Pending {
         groups
     }
 
+    /// The stirs as they stand if this pour was made, which explains any change inside its two tubes.
+    pub fn explain(&self, stirs: &[Stir]) -> Vec<Stir> {
+        let mut stirs = stirs.to_vec();
+        [self.pour.from, self.pour.to].into_iter().for_each(|tube| stirs[tube].ignore_body());
+        stirs
+    }
+
+    /// Whether it may sort the board, if the hidden cells turn out well.
+    pub fn may_be_last(&self) -> bool {
+        self.results().any(|(_, board)| may_be_sorted(&board))
+    }
+
+    /// Every number of cells that some rule could move, and the board afterwards.
+    fn results(&self) -> impl Iterator<Item = (usize, Board)> {
+        let most = self.before.tubes[self.pour.from].cells.len().min(self.before.tubes[self.pour.to].room());
+        (1..=most).map(|amount| (amount, shifted(&self.before, self.pour, amount)))
+    }
+
     pub fn is_witnessed(&self, samples: &Samples) -> bool {
         self.witnesses().iter().all(|group| group.iter().any(|&(tube, level)| samples[tube][level].is_some()))
     }
 
     /// How many cells moved, if `board` is the result of this pour under any rule.
     pub fn amount_seen_in(&self, board: &Board) -> Option<usize> {
-        let most = self.before.tubes[self.pour.from].cells.len().min(self.before.tubes[self.pour.to].room());
-        (1..=most).find(|&amount| agrees(&shifted(&self.before, self.pour, amount), board))
+        self.results().find(|(_, result)| agrees(result, board)).map(|(amount, _)| amount)
     }
+}
+
+/// Whether a board is sorted, or would be if each hidden cell were like those above it.
+pub(crate) fn may_be_sorted(board: &Board) -> bool {
+    board.tubes.iter().all(|tube| {
+        let hidden = tube.cells.iter().filter(|cell| **cell == Cell::Hidden).count();
+        tube.cells.is_empty() || tube.top_run() + hidden == tube.capacity
+    })
 }
 
 /// Whether `seen` is `expected`, with perhaps more of its hidden cells showing.

@@ -2,7 +2,7 @@
 
 use calibrate::Calibration;
 use rig::Rig;
-use watch::{Button, Eye};
+use watch::{Button, Eye, Screen};
 
 use crate::ending::Ending;
 use crate::habits::Habits;
@@ -25,10 +25,10 @@ pub fn play(
     let mut habits = Habits::new(options.rule);
     let mut began = robot.now();
     let parking = get_ready(&mut robot);
-    let mut levels_left = options.levels;
+    let (mut levels_left, mut screen) = (options.levels, None);
     let summary = loop {
         let (ending, pours) = match &parking {
-            Ok(_) => play_level(&mut robot, &mut habits),
+            Ok(_) => play_level(&mut robot, &mut habits, &mut screen),
             Err(ending) => (ending.clone(), 0),
         };
         let (outcome, reason) = ending.verdict();
@@ -63,8 +63,8 @@ fn get_ready(robot: &mut Robot) -> Result<geometry::Point<geometry::Bed>, Ending
     robot.position()
 }
 
-fn play_level(robot: &mut Robot, habits: &mut Habits) -> (Ending, usize) {
-    let (reading, glimpse) = match first_reading(robot) {
+fn play_level(robot: &mut Robot, habits: &mut Habits, screen: &mut Option<Screen>) -> (Ending, usize) {
+    let (reading, glimpse) = match first_reading(robot, *screen) {
         Ok(first) => first,
         Err(ending) => return (ending, 0),
     };
@@ -75,7 +75,9 @@ fn play_level(robot: &mut Robot, habits: &mut Habits) -> (Ending, usize) {
             Err(why) => level.robot.say(Event::Learnt { fact: format!("the restart button cannot be used: {why}") }),
         }
     }
-    (level.play(), level.pours)
+    let ending = level.play();
+    *screen = level.table.screen;
+    (ending, level.pours)
 }
 
 fn learn_restart(level: &Level, fractions: [f64; 2], glimpse: &Glimpse) -> Result<Button, watch::ButtonError> {

@@ -11,7 +11,7 @@ use crate::judge::Opinion;
 use crate::layout::{Place, Shift};
 use crate::level::{Held, Level};
 use crate::memory::Memory;
-use crate::pending::{Pending, agrees};
+use crate::pending::{Pending, agrees, may_be_sorted};
 use crate::robot::Glimpse;
 use crate::scan::{SCAN_PERIOD, Scan};
 use crate::table::{Sight, Table};
@@ -174,7 +174,8 @@ impl Level<'_, '_> {
                 self.robot.stop_waiting();
                 return Err(self.claim_last_pour(last, &glimpse.frame));
             }
-            if gone_for_good && may_be_sorted(self.pending.as_ref().map_or(&self.table.board, |pending| &pending.after))
+            if gone_for_good
+                && self.pending.as_ref().map_or_else(|| may_be_sorted(&self.table.board), Pending::may_be_last)
             {
                 self.robot.stop_waiting();
                 return Err(self.pending.take().map_or(Ending::Won, |last| self.claim_last_pour(last, &glimpse.frame)));
@@ -201,13 +202,15 @@ impl Level<'_, '_> {
     fn recognise(&mut self, sight: &mut Sight, quiet_frames: &mut u32) -> Result<bool, Ending> {
         let earlier = std::mem::take(quiet_frames);
         if let Some(pending) = self.pending.take() {
-            let lifted = self.table.lone_selection(&pending.after, sight).flatten();
+            let lifted = self.table.lone_selection(&pending.after, &pending.explain(&sight.stirs), sight).flatten();
             if self.judge_pour(pending, sight, lifted)? == Opinion::Clear {
                 self.take_in(lifted, &sight.glimpse);
                 return Ok(true);
             }
         }
-        let Some(lifted) = self.table.lone_selection(&self.table.board, sight) else { return Ok(false) };
+        let Some(lifted) = self.table.lone_selection(&self.table.board, &sight.stirs.clone(), sight) else {
+            return Ok(false);
+        };
         if !self.misfits(&self.table.board, &sight.samples).is_empty() {
             return Ok(false);
         } else if earlier == 0 {
@@ -298,14 +301,6 @@ impl Level<'_, '_> {
             }
         }
     }
-}
-
-/// Whether a board is sorted, or would be if each hidden cell were like those above it.
-fn may_be_sorted(board: &Board) -> bool {
-    board.tubes.iter().all(|tube| {
-        let hidden = tube.cells.iter().filter(|cell| **cell == Cell::Hidden).count();
-        tube.cells.is_empty() || tube.top_run() + hidden == tube.capacity
-    })
 }
 
 /// How many runs of colour a board has, with each hidden cell as one.

@@ -12,6 +12,8 @@ use crate::{Control, Event, Observer, Options};
 
 /// How long a wait lasts before the owner is called: longer than most adverts that close by themselves.
 const CALL_OWNER_AFTER: Duration = Duration::from_secs(12);
+/// How long before the owner is told another reason. A screen that is no board looks a little different in each frame.
+const CALL_AGAIN_AFTER: Duration = Duration::from_secs(20);
 /// How long the camera has to send its first frame.
 const CAMERA_START: Duration = Duration::from_secs(15);
 /// How far the moment of an exposure may be out.
@@ -37,7 +39,7 @@ pub(crate) struct Glimpse {
 struct Wait {
     since: Duration,
     reason: String,
-    owner_called: bool,
+    owner_called: Option<Duration>,
 }
 
 pub(crate) struct Robot<'a> {
@@ -252,29 +254,32 @@ impl<'a> Robot<'a> {
         Ok(true)
     }
 
-    /// Whether the wait in hand has lasted long enough to call the owner, who has not been called yet.
-    pub fn owner_is_due(&self) -> bool {
-        self.wait.as_ref().is_some_and(|wait| !wait.owner_called && self.now() >= wait.since + CALL_OWNER_AFTER)
+    /// Whether it is time to tell the owner of this reason for waiting.
+    pub fn owner_is_due(&self, reason: &str) -> bool {
+        self.wait.as_ref().is_some_and(|wait| match wait.owner_called {
+            None => self.now() >= wait.since + CALL_OWNER_AFTER,
+            Some(called) => wait.reason != reason && self.now() >= called + CALL_AGAIN_AFTER,
+        })
     }
 
     /// Notes that something is still in the way: says so, later calls the owner, and at last gives up.
     pub fn keep_waiting(&mut self, reason: &str, doubtful: &[[usize; 2]]) -> Result<(), Ending> {
-        let (now, due) = (self.now(), self.owner_is_due());
+        let (now, due) = (self.now(), self.owner_is_due(reason));
         let mut wait = self.wait.take().unwrap_or_else(|| {
             // A touch asked for while the robot was playing was meant for a screen that is gone.
             self.control.take_touch();
-            Wait { since: now, reason: String::new(), owner_called: false }
+            Wait { since: now, reason: String::new(), owner_called: None }
         });
         if now > wait.since + self.options.patience {
             return Err(Ending::gave_up(format!("waited {} s: {reason}", self.options.patience.as_secs())));
         }
-        if due || (wait.owner_called && wait.reason != reason) {
+        if due {
             self.say(Event::NeedsOwner { reason: reason.into(), doubtful: doubtful.to_vec() });
-            wait.owner_called = true;
-        } else if wait.reason != reason {
+            (wait.owner_called, wait.reason) = (Some(now), reason.into());
+        } else if wait.owner_called.is_none() && wait.reason != reason {
             self.say(Event::Waiting { reason: reason.into() });
+            wait.reason = reason.into();
         }
-        reason.clone_into(&mut wait.reason);
         self.wait = Some(wait);
         Ok(())
     }
@@ -282,7 +287,7 @@ impl<'a> Robot<'a> {
     /// Calls the owner at once, for something that will not pass by itself.
     pub fn call_owner(&mut self, reason: &str) {
         self.say(Event::NeedsOwner { reason: reason.into(), doubtful: Vec::new() });
-        self.wait = Some(Wait { since: self.now(), reason: reason.into(), owner_called: true });
+        self.wait = Some(Wait { since: self.now(), reason: reason.into(), owner_called: Some(self.now()) });
     }
 
     /// Notes that nothing is in the way.

@@ -117,7 +117,7 @@ impl Scan {
         };
         let tubes = overlay_tubes(&best.board, &best.colours, &best.tubes);
         robot.observer.frame(&glimpse.frame, &Overlay { tubes, ..Overlay::default() });
-        if robot.owner_is_due() {
+        if robot.owner_is_due(why) {
             let colours = best.colours.iter().map(|colour| (colour.name.clone(), colour.srgb)).collect();
             robot.say(Event::Board { board: best.puzzle(), colours });
         }

@@ -51,6 +51,11 @@ impl Stir {
         self.halo.area[self.grade] - self.halo.lopsided[self.grade]
     }
 
+    /// Leaves the tube's inside out of account.
+    pub fn ignore_body(&mut self) {
+        self.body = Change::default();
+    }
+
     fn body_area(&self) -> f64 {
         self.body.area[self.grade] - self.body.lopsided[self.grade]
     }

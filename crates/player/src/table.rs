@@ -96,9 +96,9 @@ impl Table {
 
     /// The selected tube of a clear sight, or that there is none, unless several are stirred. The sight is sampled
     /// again without it.
-    pub fn lone_selection(&self, board: &Board, sight: &mut Sight) -> Option<Option<usize>> {
-        let stirred = self.stirred(board, &sight.stirs);
-        let lifted = self.standing_out(&stirred, &sight.stirs);
+    pub fn lone_selection(&self, board: &Board, stirs: &[Stir], sight: &mut Sight) -> Option<Option<usize>> {
+        let stirred = self.stirred(board, stirs);
+        let lifted = self.standing_out(&stirred, stirs);
         sight.samples = self.sample(&sight.glimpse, lifted);
         (lifted.is_some() || stirred.is_empty()).then_some(lifted)
     }

@@ -20,7 +20,7 @@ const LARGEST_FILE: u64 = 1 << 20;
 const SIDE: i32 = 20;
 const PITCH: f64 = 0.5;
 /// Samples by which the screen's place may be off.
-const SEARCH: i32 = 6;
+const SEARCH: i32 = 10;
 /// Levels of 255, as a standard deviation. A plainer spot could be anything.
 const LEAST_DETAIL: f32 = 8.0;
 /// The correlation of a button with itself under other light stays above this; other words on it fall below.

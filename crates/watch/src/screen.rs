@@ -20,8 +20,8 @@ const BEZELS: std::ops::RangeInclusive<usize> = 4..=26;
 const FULL_EDGE: f32 = 9.0;
 /// What the tablet's edges count for beside the screen's: less, so that alone they are not taken for the screen.
 const OUTER_WEIGHT: f32 = 0.8;
-/// The score of two pairs of edges that are each half there.
-const LEAST_SCORE: f32 = 0.9;
+/// The summed clarity of two pairs of edges that are each nearly half there. Wood grain stays below it.
+const LEAST_CLARITY: f32 = 0.85;
 
 /// The lit rectangle of the tablet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,11 +39,11 @@ impl Screen {
         let best = |turns: &mut dyn Iterator<Item = f64>| {
             turns
                 .filter_map(|degrees| Some((slopes.fit(degrees, page_mm)?, degrees)))
-                .max_by(|a, b| a.0.0.total_cmp(&b.0.0))
+                .max_by(|a, b| a.0.score.total_cmp(&b.0.score))
         };
         let (_, rough) = best(&mut (-MOST_SKEW..=MOST_SKEW).map(f64::from))?;
-        let ((score, screen), _) = best(&mut (-2..=2).map(|step| rough + 0.25 * f64::from(step)))?;
-        (score >= LEAST_SCORE).then_some(screen)
+        let (fit, _) = best(&mut (-2..=2).map(|step| rough + 0.25 * f64::from(step)))?;
+        (fit.clarity >= LEAST_CLARITY).then_some(fit.screen)
     }
 
     /// The point at these fractions from the top left, for a game whose downward direction is `down`.
@@ -63,6 +63,13 @@ impl Screen {
     pub fn contains(&self, point: Point<Glass>) -> bool {
         self.pose.locate(point).iter().zip(self.half_size).all(|(mm, half)| mm.abs() <= half)
     }
+}
+
+struct Fit {
+    screen: Screen,
+    score: f32,
+    /// Like the score, but with only the clearer of the screen's and the tablet's edges counted each way.
+    clarity: f32,
 }
 
 /// The pixels at which brightness changes: their place from the view's middle, and the change along x and y.
@@ -90,8 +97,8 @@ impl Slopes {
         Self { middle, radius: (width + height) / 2, pixels }
     }
 
-    /// The best screen at this skew, lying either way, with its score.
-    fn fit(&self, degrees: f64, page_mm: [f64; 2]) -> Option<(f32, Screen)> {
+    /// The best screen at this skew, lying either way.
+    fn fit(&self, degrees: f64, page_mm: [f64; 2]) -> Option<Fit> {
         let square = Pose::turned(self.middle, degrees.to_radians());
         let sums = [self.lines(square.across, 0), self.lines(square.down(), 1)];
         let [page_width, page_height] = page_mm.map(|mm| mm.round() as usize);
@@ -99,20 +106,24 @@ impl Slopes {
             let (over_width, over_height) =
                 (Edges::of(&sums[sideways], page_mm[1]), Edges::of(&sums[1 - sideways], page_mm[0]));
             let widths = page_width.saturating_sub(1)..=page_width + 1;
-            let narrow = over_width.best_pair(widths, |edges, low, high| edges.best_bezel(low, high).0)?;
+            let narrow = over_width.best_pair(widths, 1.0, |edges, low, high| edges.best_bezel(low, high).0)?;
             let (_, bezel) = over_width.best_bezel(narrow.low, narrow.high);
             let heights = page_height.saturating_sub(1)..=page_height + TALLEST_TOOLBARS;
+            // Where the screen's sides do not show, an edge at its end is the tablet's.
+            let showing = (2.0 * narrow.inner).clamp(0.3, 1.0);
             // Tablets with a home button have a wider bezel at the ends, so an uneven one counts for a little.
-            let tall = over_height.best_pair(heights, |edges, low, high| {
+            let tall = over_height.best_pair(heights, showing, |edges, low, high| {
                 edges.outer(low, high, bezel).max(0.3 * edges.best_bezel(low, high).0)
             })?;
             let mut centre = [narrow, tall].map(|pair| (pair.low + pair.high) as f64 / 2.0 - self.radius as f64);
             centre.rotate_left(sideways);
             let pose = Pose::turned(square.place(centre), degrees.to_radians() + FRAC_PI_2 * sideways as f64);
             let half_size = [narrow, tall].map(|pair| (pair.high - pair.low) as f64 / 2.0);
-            Some((narrow.score + tall.score, Screen { pose, half_size }))
+            let clarity =
+                [narrow, tall].map(|pair| pair.inner.max((pair.score - pair.inner) / OUTER_WEIGHT)).iter().sum();
+            Some(Fit { screen: Screen { pose, half_size }, score: narrow.score + tall.score, clarity })
         };
-        (0..2).filter_map(candidate).max_by(|a, b| a.0.total_cmp(&b.0))
+        (0..2).filter_map(candidate).max_by(|a, b| a.score.total_cmp(&b.score))
     }
 
     /// The slope summed along each line square to `normal`. Signs are kept, so that wood grain cancels.
@@ -133,6 +144,8 @@ struct Pair {
     low: usize,
     high: usize,
     score: f32,
+    /// The part of the score that the screen's own edges give.
+    inner: f32,
 }
 
 /// For each line, the share of a screen's side along which it is an edge.
@@ -160,14 +173,15 @@ impl Edges {
     fn best_pair(
         &self,
         spans: std::ops::RangeInclusive<usize>,
+        inner_weight: f32,
         outer: impl Fn(&Self, usize, usize) -> f32,
     ) -> Option<Pair> {
         let mut best: Option<Pair> = None;
         for (low, high) in spans.flat_map(|span| (span..self.0.len()).map(move |high| (high - span, high))) {
-            let (inner, to_beat) = (self.both(Some(low), high), best.map_or(0.0, |pair| pair.score));
+            let (inner, to_beat) = (inner_weight * self.both(Some(low), high), best.map_or(0.0, |pair| pair.score));
             if inner + 1.2 * OUTER_WEIGHT > to_beat {
                 let score = inner + outer(self, low, high);
-                best = if score > to_beat { Some(Pair { low, high, score }) } else { best };
+                best = if score > to_beat { Some(Pair { low, high, score, inner }) } else { best };
             }
         }
         best

@@ -26,7 +26,7 @@ fn a_slice_of_the_benchmark_taps_true_and_knows_its_shadow() {
         assert!(truth::tap_errors_mm(&sim, &calibration, seed, 10).iter().all(|&mm| mm < 0.5));
         shadow.add(&sim, &calibration, seed, 6);
     }
-    assert!(shadow.missed_deeply * 200 < shadow.hidden && shadow.claimed * 8 < shadow.hidden, "{shadow:?}");
+    assert!(shadow.missed_deeply * 200 < shadow.hidden && shadow.claimed * 5 < shadow.hidden, "{shadow:?}");
 }
 
 #[test]

@@ -8,15 +8,15 @@ use watch::Button;
 
 use crate::{RIG, given, play, small_game};
 
-/// No pour can be made.
-const STUCK: [&[u8]; 4] = [&[0, 1, 0], &[1, 0, 1], &[2, 2, 2], &[0, 1, 2]];
+/// Proved unsolvable, though not with one more tube.
+const STUCK: [&[u8]; 5] = [&[0, 0, 1, 1], &[1, 0, 2, 2], &[2, 3, 1, 3], &[2, 3, 3, 0], &[]];
 
 #[test]
 fn the_tablet_may_lie_at_any_quarter_turn() {
     for turns in 0..4 {
         let trial = RIG.play(&RIG.start(small_game(), turns), &Options::default(), &Control::default(), |_| {});
         trial.assert_ended(Outcome::Won);
-        assert_eq!(trial.truth.touches.len(), 2 * trial.summary.pours, "{turns} turns");
+        assert_eq!(trial.story().matches("Read 5 tubes").count(), 1, "{turns} turns:\n{}", trial.story());
     }
 }
 
@@ -54,18 +54,21 @@ fn a_board_that_vanishes_at_the_last_tap_is_a_win() {
 }
 
 #[test]
-fn a_dead_end_with_no_restart_button_ends_the_run_untouched() {
-    let trial = play(
-        given(&[&[0, 1, 2, 0], &[1, 0, 2, 1], &[2, 0, 1, 2], &[3, 3, 3, 3]]),
-        &Options { patience: Duration::from_secs(5), ..Options::default() },
-    );
+fn a_level_that_needs_another_tube_is_left_untouched_for_the_owner() {
+    let trial = play(given(&STUCK), &Options { patience: Duration::from_secs(5), ..Options::default() });
     trial.assert_ended(Outcome::Unsolvable);
+    trial.assert_said("You are needed: this level needs one more empty tube");
     assert_eq!(trial.truth.touches, []);
 }
 
 #[test]
-fn a_dead_end_is_restarted_only_so_often() {
-    let trial = play(given(&STUCK), &Options { restart_at: Some(GameSetup::RESTART_AT), ..Options::default() });
+fn a_dead_end_is_restarted_only_with_a_known_button_and_only_so_often() {
+    let half_played = || given(&[&[0, 0, 1, 1], &[1, 0, 2, 2], &[2, 3, 1], &[2, 3, 3, 0], &[3]]);
+    let trial = play(half_played(), &Options::default());
+    trial.assert_ended(Outcome::Unsolvable);
+    trial.assert_said("no restart button");
+
+    let trial = play(half_played(), &Options { restart_at: Some(GameSetup::RESTART_AT), ..Options::default() });
     trial.assert_ended(Outcome::Unsolvable);
     assert!((1..=4).contains(&trial.truth.restarts), "{}", trial.story());
 }
