@@ -55,13 +55,7 @@ impl Attempt {
             layout.unclear.iter().partition(|place| is_padlocked(place));
         layout.unclear = unclear;
         let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm, floor)).collect();
-        let mut choice = choose(&columns, &icons, &layout.outline, floor, trace);
-        // What passes for a base may be bottom cells that happen to be alike.
-        if floor > 0.0 && !choice.as_ref().is_some_and(|(proposal, _)| proposal.adds_up) {
-            let baseless = choose(&columns, &icons, &layout.outline, 0.0, trace);
-            choice = baseless.filter(|(proposal, _)| proposal.adds_up).or(choice);
-        }
-        let (proposal, capacity_is_open) = choice?;
+        let (proposal, capacity_is_open) = choose(&columns, &icons, &layout.outline, floor, trace)?;
         let kept: Vec<usize> = (0..columns.len()).filter(|&tube| !proposal.padlocked[tube]).collect();
         let renumbered = |tube: usize| kept.iter().position(|&other| other == tube);
         let lifted = layout.lifted();
@@ -176,10 +170,17 @@ fn doubts_of_layout(scene: &Scene, layout: &Layout, columns: &[Column], proposal
             doubts.push((tube, Cause::UnclearTube));
         }
     }
-    if layout.rows_differ_in_scale() {
-        let unusual = proposal.board.tubes.iter().position(|tube| tube.capacity != proposal.capacity);
-        doubts.extend(unusual.map(|tube| (tube, Cause::Capacity)));
-    }
+    let tubes = &proposal.board.tubes;
+    let is_alone = |capacity: usize| tubes.iter().filter(|tube| tube.capacity == capacity).count() == 1;
+    let heights_are_shaky = layout.reach == Reach::Tight || layout.rows_differ_in_scale();
+    let unusual = tubes.iter().zip(&proposal.padlocked).position(|(tube, &padlocked)| {
+        // No colour would fill a spare tube that is taller than all the others.
+        let useless = tube.cells.is_empty() && tube.capacity > proposal.capacity && is_alone(tube.capacity);
+        !padlocked
+            && tube.capacity != proposal.capacity
+            && (heights_are_shaky || useless && proposal.cell_count() == proposal.colours.len() * proposal.capacity)
+    });
+    doubts.extend(unusual.map(|tube| (tube, Cause::Capacity)));
     doubts.extend(layout.before_a_gap().map(|tube| (tube, Cause::UnclearTube)));
     if f64::from(UNIT) * scene.view.step() < SMALLEST_CELL {
         doubts.push((0, Cause::TooSmall));

@@ -72,7 +72,12 @@ impl Heights {
 
     /// Whether another number of cells fits as neatly. The fewer cells fit, the less likely that is to be luck.
     pub fn suit_another_capacity(&self) -> bool {
-        let allowance = |cells: usize| if cells < self.capacity { 2.0 * TELLING } else { -TELLING };
+        let allowance = |cells: usize| match (cells < self.capacity, self.shown.len()) {
+            // The top and one other boundary are little to go on.
+            (true, ..=2) => 5.0 * TELLING,
+            (true, _) => 2.0 * TELLING,
+            (false, _) => -TELLING,
+        };
         let mut others = (3..=8_usize).filter(|cells| !cells.is_multiple_of(self.capacity));
         // A round foot makes the bottom cell taller, which only the usual capacity is forgiven.
         let is_loose = self.capacity > 8

@@ -29,8 +29,27 @@ const FEW_CELLS: usize = 16;
 const SMALL_BOARD_COST: f32 = -1.3;
 const SMALL_BOARD_MARGIN: f32 = 1.9;
 
-/// The best proposal of any comb, and whether another capacity would do as well.
+/// The best proposal for tubes that seem to have a base `floor` high, and whether another capacity would do as well.
 pub(crate) fn choose(
+    columns: &[Column],
+    icons: &[Icon],
+    outline: &Outline,
+    floor: f32,
+    trace: &mut Trace,
+) -> Option<(Proposal, bool)> {
+    /// The rhythm of marks that stand one to a cell.
+    const IN_STEP: f32 = 0.45;
+    let mut based = choose_above(columns, icons, outline, floor, trace);
+    if floor == 0.0 || based.as_ref().is_some_and(|(proposal, _)| proposal.adds_up && !proposal.board.has_hidden()) {
+        return based;
+    }
+    // What passes for a base may be bottom cells that are all hidden, or happen to be alike.
+    based.iter_mut().for_each(|(proposal, _)| proposal.adds_up &= proposal.comb.rhythm > IN_STEP);
+    choose_above(columns, icons, outline, 0.0, trace).filter(|(proposal, _)| proposal.adds_up).or(based)
+}
+
+/// The best proposal of any comb that starts at `floor`.
+fn choose_above(
     columns: &[Column],
     icons: &[Icon],
     outline: &Outline,
@@ -114,9 +133,9 @@ pub(crate) fn choose(
 
 /// Whether hidden cells stand on each other, and yet their marks do not repeat at the comb's pitch.
 fn is_out_of_step(proposal: &Proposal) -> bool {
-    const LEAST_RHYTHM: f32 = 0.12;
+    const LEAST_RHYTHM: f32 = 0.2;
     let stacked = proposal.board.tubes.iter().filter(|tube| tube.cells.get(1) == Some(&Cell::Hidden)).count();
-    2 * stacked >= proposal.board.tubes.len() && proposal.comb.rhythm < LEAST_RHYTHM
+    3 * stacked >= proposal.board.tubes.len() && proposal.comb.rhythm < LEAST_RHYTHM
 }
 
 fn looks_freshly_dealt(proposal: &Proposal) -> bool {

@@ -95,7 +95,8 @@ pub(crate) fn by_distance(points: &Points, noise: f32, possible: impl Fn(&[Vec<u
     let groups = merges[step].groups.clone();
     let stands_out = |step: usize| {
         step > 0
-            && merges[step].distance > (5.0 * merges[step - 1].distance).max(LEAST_TELLING)
+            && merges[step].distance
+                > (5.0 * merges[step - 1].distance).min(9.0 * merges[step * 7 / 10].distance + 1.0).max(LEAST_TELLING)
             && possible(&merges[step - 1].groups)
     };
     let rival = match cuts.get(1) {

@@ -12,6 +12,7 @@ const WIDE_APART: f32 = 4.0 * UNIT;
 
 pub(crate) struct Layout {
     pub outline: Outline,
+    pub reach: Reach,
     /// In reading order.
     pub tubes: Vec<Found>,
     /// The usual distance between neighbours.
@@ -58,7 +59,7 @@ impl Layout {
         let widest = first.spacing.unwrap_or(WIDE_APART) / 2.0;
         let bounds = Bounds { tall: height - UNIT as i32 / 2, widest: widest as i32, ends: ends(height + 2) };
         let outline = Outline::learn(&scene.edges, &feet, bounds)?;
-        let layout = Self::in_rows(Picked::among(scene, outline)?);
+        let layout = Self::in_rows(Picked::among(scene, outline)?, reach);
         trace.note(|| {
             format!("outline {} x {}, spacing {}", 2 * layout.outline.radius, layout.outline.height, layout.spacing)
         });
@@ -68,7 +69,7 @@ impl Layout {
         Some(layout)
     }
 
-    fn in_rows(Picked { outline, mut tubes, spacing, unclear }: Picked) -> Self {
+    fn in_rows(Picked { outline, mut tubes, spacing, unclear }: Picked, reach: Reach) -> Self {
         // Where most tubes are corked, the others are all a little short of the outline, and none is a smaller tube.
         let usual: Vec<i32> = tubes
             .iter()
@@ -88,7 +89,7 @@ impl Layout {
             }
         }
         rows.iter_mut().for_each(|row| row.sort_by_key(|tube| tube.x));
-        Self { outline, tubes: rows.concat(), spacing: spacing.unwrap_or(WIDE_APART), unclear }
+        Self { outline, reach, tubes: rows.concat(), spacing: spacing.unwrap_or(WIDE_APART), unclear }
     }
 
     /// Whether a tube is as tall as the outline.

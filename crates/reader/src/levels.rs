@@ -2,7 +2,7 @@
 
 use crate::column::Column;
 use crate::scene::UNIT;
-use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median, median_colour, minus, quantile};
+use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median_colour, minus, quantile};
 
 /// The heights that a cell may have, in cell widths.
 const PITCHES: [f32; 2] = [0.36, 2.3];
@@ -139,26 +139,19 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32, floor: f32) -> 
     distinct
 }
 
-/// The height of a stem or a thick base: rows at the bottom that look the same in every tube and bear no "?".
+/// The height of a stem or a thick base: rows at the bottom that look the same in every tube.
 pub(crate) fn floor(columns: &[Column], height: f32) -> f32 {
     /// The least spread between tubes, in levels, that liquid makes.
     const LIQUID_SPREAD: f32 = 14.0;
     /// Up to this many pixels are the glass itself.
     const THIN: f32 = 7.0;
-    /// The most ink, in levels, that a bare base shows.
-    const BARE: f32 = 15.0;
     let spread = |up: usize| {
         let row: Vec<Rgb> = columns.iter().filter_map(|column| column.profile.get(up).copied()).collect();
         let usual = median_colour(&row);
         quantile(row.iter().map(|&colour| apart(colour, usual)), 0.9)
     };
     let lowest = (GLASS..height as usize / 2).find(|&up| spread(up).min(spread(up + 4)) > LIQUID_SPREAD);
-    let Some(lowest) = lowest.map(|up| up as f32).filter(|&up| up > THIN) else { return 0.0 };
-    let ink = |low: f32, high: f32| median(columns.iter().map(|column| column.sample(low, high).ink));
-    // Hidden cells are all alike too, and then so is the marking of the cells above them.
-    let is_masked = ink(lowest + 2.0, lowest + 0.8 * UNIT) > BARE && ink((lowest - 0.8 * UNIT).max(0.0), lowest) > BARE
-        || columns.len() < 7 && ink(0.0, lowest.min(UNIT)) > BARE;
-    if is_masked { 0.0 } else { lowest - 2.0 }
+    lowest.map(|up| up as f32).filter(|&up| up > THIN).map_or(0.0, |up| up - 2.0)
 }
 
 /// The edges inside the mean tube, row by row, less whatever runs all the way down.

@@ -113,14 +113,15 @@ fn is_even(shades: &[Shade], lit: &[Lit]) -> bool {
 
 /// The mean distance from a shade to its nearest few. Far ones are another colour, and count no more for being further.
 fn looseness(shades: &[Shade], mates: usize) -> f32 {
-    const FAR: f32 = 14.0;
+    // With cells hidden, many colours are alone, and must gain nothing by being pulled towards another.
+    let far = if mates == 1 { 6.0 } else { 14.0 };
     let mut distances = Vec::new();
     mean(shades.iter().map(|a| {
         distances.clear();
         distances.extend(shades.iter().map(|b| (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>()));
         let nearest = mates.min(distances.len() - 1);
         distances.select_nth_unstable_by(nearest, f32::total_cmp);
-        0.3 + distances[..=nearest].iter().map(|squared| squared.sqrt().min(FAR)).sum::<f32>() / nearest.max(1) as f32
+        0.3 + distances[..=nearest].iter().map(|squared| squared.sqrt().min(far)).sum::<f32>() / nearest.max(1) as f32
     }))
 }
 

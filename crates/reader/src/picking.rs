@@ -101,7 +101,8 @@ impl Picked {
             }
         }
         // A finished tube that lacks the outline (it glows, or is being poured) would upset no count either.
-        for stack in scene.seeds.all.iter().filter(|stack| stack.height() > 2.0 * UNIT) {
+        let tall = (0.6 * picked.outline.height as f32).min(2.0 * UNIT);
+        for stack in scene.seeds.all.iter().filter(|stack| stack.height() > tall) {
             let place =
                 Found { x: stack.x as i32, y: stack.bottom as i32, height: stack.height() as i32, ..Found::default() };
             let row = || picked.tubes.iter().filter(|tube| share_a_row(tube, &place));

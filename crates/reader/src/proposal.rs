@@ -73,7 +73,8 @@ fn settle_marks(readings: &mut Vec<Proposal>, otherwise_bare: bool) {
         let is_grey =
             |cell: Cell| matches!(cell, Cell::Colour(mask) if vividness(plain.colours[usize::from(mask)]) < GREY);
         let is_mask = |cell: Cell| {
-            seen.iter().all(|pair| pair.1 != cell) && (otherwise_bare && is_grey(cell) || !plain.is_hard_test())
+            seen.iter().all(|pair| pair.1 != cell)
+                && (otherwise_bare && is_grey(cell) || hidden.len() > plain.capacity + 1)
         };
         !hidden.is_empty() && hidden.iter().all(|pair| is_mask(pair.1))
     };
