@@ -12,3 +12,4 @@ mod solve;
 mod stop;
 mod support;
 mod usage;
+mod video;

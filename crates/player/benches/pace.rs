@@ -5,6 +5,8 @@
 #[path = "../tests/sim/trial.rs"]
 mod trial;
 
+use std::collections::BTreeMap;
+
 use geometry::{Bed, Point};
 use player::{Control, Event, Options, Outcome};
 use puzzle::{Board, Cell, Puzzle, Rule};
@@ -46,12 +48,16 @@ fn main() {
         // All three start from the parked gantry.
         machine.home().unwrap();
         let (parked, dealt) = (machine.poll().unwrap().position, sim.judge());
-        let mut taps = Vec::new();
-        let Trial { summary, events, truth } = rig.play(&sim, &Options::default(), &Control::default(), |event| {
-            taps.extend(matches!(event, Event::Tap { .. }).then(|| machine.poll().unwrap().position));
-        });
+        // The blind player makes only the two taps of each pour, however many the robot needed.
+        let (mut places, mut taps) = (BTreeMap::new(), Vec::new());
+        let Trial { summary, events, truth } =
+            rig.play(&sim, &Options::default(), &Control::default(), |event| match event {
+                Event::Tap { tube } => drop(places.insert(*tube, machine.poll().unwrap().position)),
+                Event::Pour { from, to, .. } => taps.extend([places[from], places[to]]),
+                _ => {}
+            });
         let pours = events.iter().filter(|event| matches!(event, Event::Pour { .. })).count();
-        assert!(summary.outcome == Outcome::Won && truth.won && taps.len() == 2 * pours, "{summary}");
+        assert!(summary.outcome == Outcome::Won && truth.won, "{summary}");
 
         let tap = tap_seconds(&sim, &rig);
         let mut blind_seconds = game.pour_time.as_secs_f64();

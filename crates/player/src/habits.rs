@@ -24,6 +24,8 @@ pub(crate) struct Habits {
     /// From the second tap until the game takes taps again.
     pub deaf_for: Duration,
     early_taps_lost: u32,
+    /// From the second tap to the soonest tap after it that the game took, since it last ignored one.
+    soonest_taken: Option<Duration>,
 }
 
 impl Habits {
@@ -49,14 +51,30 @@ impl Habits {
         self.quickest_pour = Some(self.quickest_pour.map_or(took, |quickest| quickest.min(took)));
     }
 
+    /// Notes a tap that the game took, made this long after a pour began.
+    pub fn learn_taken_tap(&mut self, after_pour: Duration) {
+        self.soonest_taken = Some(self.soonest_taken.map_or(after_pour, |soonest| soonest.min(after_pour)));
+    }
+
+    /// Whether a tap made this long after a pour began may have come too soon. Some pours take longer than others.
+    pub fn may_ignore(&self, after_pour: Duration) -> bool {
+        after_pour < self.longest_deafness()
+            && self.soonest_taken.is_none_or(|taken| after_pour < taken + DEAFNESS_STEP)
+    }
+
+    fn longest_deafness(&self) -> Duration {
+        self.quickest_pour.unwrap_or(USUAL_POUR) + LONGEST_DEAFNESS
+    }
+
     /// Notes a tap that did nothing, made this long after a pour began. Says whether the wait has grown.
     pub fn learn_lost_tap(&mut self, after_pour: Duration) -> bool {
-        let limit = self.quickest_pour.unwrap_or(USUAL_POUR) + LONGEST_DEAFNESS;
+        let limit = self.longest_deafness();
         if after_pour > limit {
             return false;
         }
         // One lost tap is the stylus's fault as likely as the game's.
         self.early_taps_lost += 1;
+        self.soonest_taken = self.soonest_taken.map(|taken| taken.max(after_pour));
         let grows = self.early_taps_lost > 1;
         if grows {
             self.deaf_for = self.deaf_for.max(after_pour + DEAFNESS_STEP).min(limit);

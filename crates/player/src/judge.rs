@@ -8,7 +8,7 @@ use vision::Lab;
 
 use crate::Finding;
 use crate::ending::Ending;
-use crate::level::Level;
+use crate::level::{Held, Level};
 use crate::looks::{Samples, Uncovered, content, visible};
 use crate::pending::{Pending, Slot};
 use crate::table::{Sight, is_finished};
@@ -65,16 +65,31 @@ impl Level<'_, '_> {
         if !misfits.is_empty() || restless {
             return Ok(how_different(&misfits, &self.table.board, &sight.samples));
         }
-        let Some(held) = &mut self.held else { return Ok(Opinion::Clear) };
+        Ok(self.judge_selection(sight))
+    }
+
+    /// Whether the tube that is believed to be selected is so, as far as can be seen.
+    fn judge_selection(&mut self, sight: &Sight) -> Opinion {
+        let Some(held) = &mut self.held else { return Opinion::Clear };
         let stir = sight.stirs[held.tube];
+        let can_tell = self.table.selection.can_tell(&stir);
         if self.table.selection.has_answered(&stir) {
             held.answer = held.answer.filter(|earlier| earlier.area() > stir.area()).or(Some(stir));
-        } else if stir.is_in_full_view() && sight.glimpse.frame.exposed_at < held.since + ANSWER_TIME {
-            return Ok(Opinion::Differs);
-        } else if stir.is_in_full_view() && self.table.selection.shows() && self.setbacks.may_tap_again() {
-            return Ok(Opinion::NotSelected);
+        } else if held.answer.is_none() && !held.seen_lifted && self.setbacks.may_tap_again() {
+            let Held { tube, since, .. } = *held;
+            // Had that tap come too soon, the next would select its target, and the one after that pour backwards.
+            let is_suspect = self.source_tapped_after.is_some_and(|after| self.habits.may_ignore(after));
+            if can_tell && sight.glimpse.frame.exposed_at < since + ANSWER_TIME {
+                return Opinion::Differs;
+            } else if can_tell && self.table.selection.shows() {
+                return Opinion::NotSelected;
+            } else if is_suspect && self.table.selection.is_covered(&stir) {
+                return Opinion::Covered(self.table.selection.halo_points(tube).collect());
+            }
+        } else if held.answer.is_some() && can_tell && stir.is_at_rest() && self.setbacks.may_tap_again() {
+            return Opinion::NotSelected;
         }
-        Ok(Opinion::Clear)
+        Opinion::Clear
     }
 
     /// Judges the pour in hand, and puts it back unless it is borne out. `lifted` is a tube known to be selected.
@@ -175,6 +190,7 @@ impl Level<'_, '_> {
             self.plan.clear();
         }
         self.habits.learn_pour_time(sight.glimpse.frame.exposed_at.saturating_sub(pending.at));
+        self.source_tapped_after.take().into_iter().for_each(|after| self.habits.learn_taken_tap(after));
         pending.answer.iter().for_each(|answer| self.table.selection.learn_answer(answer));
         [from, to].into_iter().for_each(|tube| self.table.selection.poured(tube));
         if is_finished(&after, to) {

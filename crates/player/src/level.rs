@@ -35,6 +35,14 @@ pub(crate) struct Held {
     pub since: Duration,
     /// How it looked, once a frame has shown it selected.
     pub answer: Option<Stir>,
+    /// Whether a clear view showed it selected, rather than a tap having been meant to.
+    pub seen_lifted: bool,
+}
+
+impl Held {
+    pub fn seen(tube: usize) -> Self {
+        Self { tube, since: Duration::ZERO, answer: None, seen_lifted: true }
+    }
 }
 
 /// What the next touch is for.
@@ -84,7 +92,7 @@ impl<'r, 'a> Level<'r, 'a> {
         board.rule = *habits.rule.get_or_insert(board.rule);
         let mut level = Self {
             table: Table::new(board, reading, &robot.eye, glimpse),
-            held: reading.lifted.map(|tube| Held { tube, since: Duration::ZERO, answer: None }),
+            held: reading.lifted.map(Held::seen),
             restart: robot.options.restart.clone(),
             robot,
             habits,
@@ -142,7 +150,7 @@ impl<'r, 'a> Level<'r, 'a> {
         self.forget_backdrop_round(held.map_or(tube, |held| held.tube));
         match aim {
             Aim::Source(_) => {
-                self.held = Some(Held { tube, since: self.robot.now(), answer: None });
+                self.held = Some(Held { tube, since: self.robot.now(), answer: None, seen_lifted: false });
                 self.source_tapped_after = self.last_pour.as_ref().map(|last| began.saturating_sub(last.at));
             }
             Aim::Target(pour) => self.expect(pour, held.and_then(|held| held.answer), &sight.glimpse),

@@ -158,7 +158,7 @@ impl Level<'_, '_> {
             let reading = scan.read(self.robot, &glimpse);
             let places = reading.as_ref().map(|reading| Place::all(&reading.tubes, self.robot.eye.calibration()));
             let shift = places.and_then(|places| Shift::between(&self.table.places, &places));
-            hand = shift.as_ref().map_or(hand && intruded, |shift| self.table.is_intruded_after(shift, &glimpse));
+            hand = intruded && shift.as_ref().map_or(hand, |shift| self.table.is_intruded_after(shift, &glimpse));
             if let Some(reading) = reading.as_ref().filter(|_| !hand) {
                 let settled = now >= *new_layout_since.get_or_insert(now) + NEW_LAYOUT_SETTLES;
                 if shift.is_some() || (settled && cleared) {
@@ -232,7 +232,7 @@ impl Level<'_, '_> {
         let expected = self.held.map(|held| held.tube);
         let believed =
             lifted.filter(|&tube| expected == Some(tube) || self.table.selection.believe_sighting(tube, &glimpse.view));
-        self.held = believed.map(|tube| Held { tube, since: Duration::ZERO, answer: None });
+        self.held = believed.map(Held::seen);
     }
 
     /// Takes a whole reading for the truth. `shift` is how the same tubes have moved; without one they are new.
@@ -250,7 +250,7 @@ impl Level<'_, '_> {
             (self.memory, self.last_pour) = (Memory::default(), None);
             let board = Board { rule: self.table.board.rule, ..self.memory.renumber(reading, None) };
             self.table = Table::new(board, reading, &self.robot.eye, glimpse);
-            self.held = reading.lifted.map(|tube| Held { tube, since: Duration::ZERO, answer: None });
+            self.held = reading.lifted.map(Held::seen);
             self.announce_board(glimpse);
             return Ok(());
         };

@@ -16,7 +16,9 @@ const HALO_ABOVE: f64 = 1.3;
 /// Millimetres round the liquid that blur takes on its colour.
 const BLEED: f64 = 1.0;
 /// The least change that is a selection, in squares of the tube's width, and in square millimetres.
-const LEAST_CHANGE: (f64, f64) = (0.15, 8.0);
+const LEAST_CHANGE: (f64, f64) = (0.11, 8.0);
+/// How many times the least change a selection must make, for its halo alone to be relied on.
+const CLEAR_LEAD: f64 = 1.4;
 /// The share of a selection's usual change that must be there.
 const SHARE_OF_USUAL: f64 = 0.35;
 /// Calm touches in a row after which a fainter change counts again.
@@ -42,8 +44,9 @@ impl Stir {
         self.halo.visible >= ENOUGH_IN_VIEW
     }
 
-    pub fn is_in_full_view(&self) -> bool {
-        self.halo.seen >= NEARLY_ALL_IN_VIEW
+    /// Whether nothing at all has changed.
+    pub fn is_at_rest(&self) -> bool {
+        self.area() + self.body_area() < LEAST_CHANGE.1
     }
 
     /// Square millimetres of the halo that have changed alike on both sides.
@@ -125,7 +128,22 @@ impl Selection {
 
     /// Whether a tube that has just been tapped answered.
     pub fn has_answered(&self, stir: &Stir) -> bool {
-        stir.area() + stir.body_area() > self.least
+        // The body may be remembered from a frame in which it was away pouring, so it counts only where it must.
+        stir.area() + if self.halo_tells() { 0.0 } else { stir.body_area() } > self.least
+    }
+
+    fn halo_tells(&self) -> bool {
+        self.usual.is_some_and(|usual| usual > CLEAR_LEAD * self.least)
+    }
+
+    /// Whether enough of a tube is in view, and remembered, to say that a tap on it did nothing.
+    pub fn can_tell(&self, stir: &Stir) -> bool {
+        stir.halo.seen >= NEARLY_ALL_IN_VIEW && (self.halo_tells() || stir.body.seen >= NEARLY_ALL_IN_VIEW)
+    }
+
+    /// Whether only the gantry is in the way of telling that.
+    pub fn is_covered(&self, stir: &Stir) -> bool {
+        self.halo_tells() && stir.halo.visible < NEARLY_ALL_IN_VIEW
     }
 
     /// Whether this game has been seen to show a selection at all.

@@ -52,7 +52,7 @@ pub struct TrueTouch {
     pub dragged: bool,
     /// Whether it began with a hand or an advert in view, or with no camera.
     pub blocked: bool,
-    /// The last fault before it, and how long before.
+    /// The last fault before it ended, and how long before it began.
     pub since_fault: Option<(Fault, Duration)>,
 }
 

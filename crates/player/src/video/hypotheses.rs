@@ -18,12 +18,14 @@ use crate::memory::Memory;
 const KEPT: usize = 96;
 /// ΔE up to which a cell costs nothing, and from which it costs 1.
 const COST_RANGE: (f32, f32) = (7.0, 22.0);
-/// What a pour costs, in wrong cells of one frame: more than a lifted tube can fake.
+/// What a pour costs, in wrong cells of one frame: more than a passing stylus can fake.
 const POUR_COST: f32 = 4.0;
 /// Added to a pour by the other rule than the picture suggests.
 const OTHER_RULE_COST: f32 = 3.0;
 /// What it costs a frame to leave an uncovered cell unnamed, and what it costs to name it.
 const UNNAMED_COST: (f32, f32) = (0.6, 1.0);
+/// What it costs a frame to take a tube for lifted.
+const LIFTED_COST: f32 = 0.3;
 /// The share of filled cells that may be wrong in a frame that still shows the board.
 const MOST_WRONG: f32 = 0.4;
 /// Like frames in a row that count. A longer wait, or a faster camera, is no more evidence.
@@ -56,11 +58,15 @@ struct Costs(BTreeMap<Content, Vec<Vec<f32>>>);
 impl Costs {
     fn of_tube(&self, board: &Board, tube: usize) -> f32 {
         let cells = &board.tubes[tube].cells;
-        let cost = |level: usize| match content(board, tube, level) {
+        let cost = |level: usize, place: usize| match content(board, tube, level) {
             Some(Cell::Hidden) if level + 1 == cells.len() => UNNAMED_COST.0,
-            content => self.0.get(&content).map_or(1.0, |costs| costs[tube][level]),
+            content => self.0.get(&content).map_or(1.0, |costs| costs[tube][place]),
         };
-        (0..board.tubes[tube].capacity).map(cost).sum()
+        let capacity = board.tubes[tube].capacity;
+        let at_rest: f32 = (0..capacity).map(|level| cost(level, level)).sum();
+        // A selected tube shows each cell a place higher, which would pass for one cell more.
+        let lifted = 1.0 - cost(0, 0) + (1..capacity).map(|place| cost(place - 1, place)).sum::<f32>();
+        if cells.is_empty() { at_rest } else { at_rest.min(lifted + LIFTED_COST) }
     }
 
     fn of(&self, board: &Board) -> f32 {

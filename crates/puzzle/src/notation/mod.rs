@@ -4,6 +4,8 @@ mod encoding;
 mod json;
 mod text;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::board::{Board, Cell, MAX_TUBES, Rule, Tube};
 use crate::counts::Counts;
 use crate::error::BoardError;
@@ -151,6 +153,8 @@ fn cells(words: &[Word], case: Case, top_first: bool, names: &mut Vec<String>) -
         Word::Hidden => Ok(Cell::Hidden),
         Word::Air => Err("has a gap under a cell; is it written upside down?".to_owned()),
         Word::Colour(name) => {
+            // An accent may be saved with its letter or after it.
+            let name = &name.nfc().collect::<String>();
             let wanted = plain(name);
             let known =
                 names.iter().position(|known| known == name || (case == Case::Ignored && plain(known) == wanted));

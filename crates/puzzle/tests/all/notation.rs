@@ -19,6 +19,7 @@ fn every_way_of_typing_gives_the_same_board() {
         TYPED,
         "red,green,green\nblue, red, blue\ngreen;blue;red\n-\nempty",
         "Red GREEN green\r\nblue\tred\tBlue\r\n\r\ngreen blue red\r\n—\r\n- - -\r\n",
+        "ros\u{e9} vert vert\nbleu rose\u{301} bleu\nvert bleu ros\u{e9}\n-\n-",
         "RGG\nbrb\nGbR\n-\n---",
         "r g g\nb r b\ng b r\n.\n_",
         "011\n202\n120\n-\n-",

@@ -69,6 +69,10 @@ impl World {
             Fault::Smudge => self.showing.game().into_iter().for_each(|game| game.smudge(random, until)),
         }
         self.faults.push((fault, self.now));
+        // A belt that jumps under a touch drags it, however well it was aimed.
+        if let Some(touch) = self.touches.last_mut().filter(|_| self.touching) {
+            touch.since_fault = Some((fault, Duration::ZERO));
+        }
     }
 
     /// Springs what is due. It runs once a frame, however the robot divides its sleep.

@@ -49,3 +49,15 @@ fn files_from_a_later_release_are_refused_by_name() {
     fs::write(folder.path().join("buttons.json"), "{\"version\":2,\"restart\":3}").unwrap();
     assert!(Buttons::load(folder.path()).unwrap_err().to_string().contains("later release"));
 }
+
+#[test]
+fn buttons_in_format_1_open_whole() {
+    let sample = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    let (buttons, copy) = (Buttons::load(&sample).unwrap(), tempfile::tempdir().unwrap());
+    assert!(buttons.restart.is_some() && buttons.next.is_none());
+    buttons.save(copy.path()).unwrap();
+    let stored = |folder: &std::path::Path| -> serde_json::Value {
+        serde_json::from_slice(&fs::read(folder.join("buttons.json")).unwrap()).unwrap()
+    };
+    assert_eq!(stored(copy.path())["restart"], stored(&sample)["restart"]);
+}
