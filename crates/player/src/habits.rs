@@ -12,6 +12,8 @@ const USUAL_POUR: Duration = Duration::from_secs(1);
 const LONGEST_DEAFNESS: Duration = Duration::from_millis(2500);
 /// What is added to the wait each time a tap comes too soon.
 const DEAFNESS_STEP: Duration = Duration::from_millis(400);
+/// How many sooner taps the game must have taken for a lost one to be put down to the stylus.
+const TAKEN_FOR_PROOF: usize = 5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Habits {
@@ -24,8 +26,10 @@ pub(crate) struct Habits {
     /// From the second tap until the game takes taps again.
     pub deaf_for: Duration,
     early_taps_lost: u32,
-    /// From the second tap to the soonest tap after it that the game took, since it last ignored one.
-    soonest_taken: Option<Duration>,
+    /// From the second tap to the next that the game took: the soonest few, in order.
+    taken: Vec<Duration>,
+    /// The same for the latest one that it ignored.
+    ignored: Duration,
 }
 
 impl Habits {
@@ -53,13 +57,15 @@ impl Habits {
 
     /// Notes a tap that the game took, made this long after a pour began.
     pub fn learn_taken_tap(&mut self, after_pour: Duration) {
-        self.soonest_taken = Some(self.soonest_taken.map_or(after_pour, |soonest| soonest.min(after_pour)));
+        self.taken.push(after_pour);
+        self.taken.sort_unstable();
+        self.taken.truncate(TAKEN_FOR_PROOF);
     }
 
     /// Whether a tap made this long after a pour began may have come too soon. Some pours take longer than others.
     pub fn may_ignore(&self, after_pour: Duration) -> bool {
-        after_pour < self.longest_deafness()
-            && self.soonest_taken.is_none_or(|taken| after_pour < taken + DEAFNESS_STEP)
+        let safe_from = self.taken.first().map(|&taken| taken.max(self.ignored) + DEAFNESS_STEP);
+        after_pour < self.longest_deafness() && safe_from.is_none_or(|safe| after_pour < safe)
     }
 
     fn longest_deafness(&self) -> Duration {
@@ -69,12 +75,14 @@ impl Habits {
     /// Notes a tap that did nothing, made this long after a pour began. Says whether the wait has grown.
     pub fn learn_lost_tap(&mut self, after_pour: Duration) -> bool {
         let limit = self.longest_deafness();
-        if after_pour > limit {
+        let was_listening =
+            self.taken.get(TAKEN_FOR_PROOF - 1).is_some_and(|&taken| taken + DEAFNESS_STEP / 2 < after_pour);
+        if after_pour > limit || was_listening {
             return false;
         }
         // One lost tap is the stylus's fault as likely as the game's.
         self.early_taps_lost += 1;
-        self.soonest_taken = self.soonest_taken.map(|taken| taken.max(after_pour));
+        self.ignored = self.ignored.max(after_pour);
         let grows = self.early_taps_lost > 1;
         if grows {
             self.deaf_for = self.deaf_for.max(after_pour + DEAFNESS_STEP).min(limit);
@@ -96,5 +104,14 @@ mod tests {
         assert_eq!(habits.deaf_for, Duration::ZERO);
         assert!(habits.learn_lost_tap(Duration::from_millis(900)));
         assert_eq!(habits.deaf_for, Duration::from_millis(1300));
+    }
+
+    #[test]
+    fn a_game_that_has_taken_sooner_taps_is_not_waited_for() {
+        let mut habits = Habits::default();
+        assert!(habits.may_ignore(Duration::from_millis(1500)));
+        (0..TAKEN_FOR_PROOF).for_each(|_| habits.learn_taken_tap(Duration::from_millis(600)));
+        assert!(!habits.may_ignore(Duration::from_millis(1500)));
+        assert!((0..3).all(|_| !habits.learn_lost_tap(Duration::from_millis(1500))));
     }
 }

@@ -3,6 +3,7 @@
 //! A level is read whole once, from a clear view. After that the robot only asks of each frame whether the cells that
 //! it can see are the ones that it expects, which needs no clear view. Anything unexpected leads back to a whole reading.
 
+mod adopt;
 mod approach;
 mod control;
 mod ending;

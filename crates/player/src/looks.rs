@@ -80,6 +80,15 @@ impl Looks {
         looks.map(|look| look.1.distance(lab)).fold(f32::INFINITY, f32::min)
     }
 
+    /// The `colours` in order of how like a place's last look they have been.
+    pub fn likeliest(&self, tube: usize, level: usize, mut colours: Vec<u8>) -> Vec<u8> {
+        if let Some(&(_, look)) = self.seen[tube][level].last() {
+            let distance = |&colour: &u8| self.nearest(look, |content| content == Some(Cell::Colour(colour)));
+            colours.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        }
+        colours
+    }
+
     /// Whether a place no longer looks as it last did.
     pub fn has_changed(&self, tube: usize, level: usize, srgb: [u8; 3]) -> bool {
         self.seen[tube][level].last().is_none_or(|last| last.1.distance(Lab::from_srgb(srgb)) > CHANGED)

@@ -2,19 +2,15 @@
 
 use std::time::Duration;
 
-use puzzle::{Board, Cell, Rule};
-use reader::Reading;
-
 use crate::Event;
 use crate::ending::Ending;
 use crate::judge::Opinion;
 use crate::layout::{Place, Shift};
 use crate::level::{Held, Level};
-use crate::memory::Memory;
-use crate::pending::{Pending, agrees, may_be_sorted};
+use crate::pending::{Pending, may_be_sorted};
 use crate::robot::Glimpse;
 use crate::scan::{SCAN_PERIOD, Scan};
-use crate::table::{Sight, Table};
+use crate::table::Sight;
 
 /// Recoveries with no pour between them before the robot gives up.
 const MOST_IN_A_ROW: u32 = 9;
@@ -22,6 +18,8 @@ const MOST_IN_A_ROW: u32 = 9;
 const MOST_IN_A_LEVEL: u32 = 80;
 /// Every this many recoveries in a row, the gantry is homed in case it has slipped unseen.
 const HOME_EVERY: u32 = 3;
+/// Failures in a row after which a pour that the picture allows is taken to be refused by the game.
+const REFUSALS_FOR_A_MISREAD: u32 = 3;
 /// How long the board must stay away after an unseen last pour for that to be a win screen rather than an advert.
 const GONE_FOR_GOOD: Duration = Duration::from_secs(25);
 /// How long other tubes than before must stand there. A tube in mid-pour is missing from its place for less.
@@ -86,6 +84,10 @@ impl Setbacks {
     /// Two more taps leave a tube as the first left it, so a selection that was only hard to see survives them.
     pub fn may_tap_again(&self) -> bool {
         self.taps_repeated < 2
+    }
+
+    pub fn suspects_a_misread(&self) -> bool {
+        self.in_a_row >= REFUSALS_FOR_A_MISREAD
     }
 
     pub fn tapped_again(&mut self) {
@@ -227,83 +229,11 @@ impl Level<'_, '_> {
     }
 
     /// Takes in what a clear view shows of the scene and of the selection.
-    fn take_in(&mut self, lifted: Option<usize>, glimpse: &Glimpse) {
+    pub fn take_in(&mut self, lifted: Option<usize>, glimpse: &Glimpse) {
         self.table.backdrop.remember(&glimpse.view);
         let expected = self.held.map(|held| held.tube);
         let believed =
             lifted.filter(|&tube| expected == Some(tube) || self.table.selection.believe_sighting(tube, &glimpse.view));
         self.held = believed.map(Held::seen);
     }
-
-    /// Takes a whole reading for the truth. `shift` is how the same tubes have moved; without one they are new.
-    fn adopt(&mut self, reading: &Reading, shift: Option<&Shift>, glimpse: &Glimpse) -> Result<(), Ending> {
-        let pending = self.pending.take();
-        self.plan.clear();
-        self.freshly_read = true;
-        if let Some(last) = pending.as_ref().filter(|pending| pending.is_last)
-            && stripes(&reading.board) > stripes(&last.before) + 2
-        {
-            // The game has gone straight on to the next level.
-            return Err(self.claim_last_pour(last.clone(), &glimpse.frame));
-        }
-        let Some(shift) = shift else {
-            (self.memory, self.last_pour) = (Memory::default(), None);
-            let board = Board { rule: self.table.board.rule, ..self.memory.renumber(reading, None) };
-            self.table = Table::new(board, reading, &self.robot.eye, glimpse);
-            self.held = reading.lifted.map(Held::seen);
-            self.announce_board(glimpse);
-            return Ok(());
-        };
-        let mut board = self.memory.renumber(reading, Some(&self.table.board));
-        if let Some((pending, amount)) =
-            pending.and_then(|pending| pending.amount_seen_in(&board).map(|n| (pending, n)))
-        {
-            self.learn_rule(&pending, amount);
-            self.count_pour(pending, &board);
-        } else if !agrees(&self.table.board, &board)
-            && let Some((last, amount)) =
-                self.last_pour.take().and_then(|last| last.amount_seen_in(&board).map(|n| (last, n)))
-        {
-            self.learn_rule(&last, amount);
-        }
-        board.rule = self.habits.rule.unwrap_or(board.rule);
-        let lifted = self.table.update(board, reading, shift, &self.robot.eye, glimpse);
-        self.take_in(lifted, glimpse);
-        self.announce_board(glimpse);
-        if self.is_sorted() { Err(Ending::Won) } else { Ok(()) }
-    }
-
-    /// Changes the rules to those under which `pending` moves `amount` cells.
-    fn learn_rule(&mut self, pending: &Pending, amount: usize) {
-        let Pending { pour, before, .. } = pending;
-        let source = &before.tubes[pour.from];
-        let whole_run = source.top_run().min(before.tubes[pour.to].room());
-        let rule = match amount {
-            1 if whole_run > 1 => Rule::Ball,
-            2.. => Rule::Water,
-            _ => before.rule,
-        };
-        if self.habits.rule.replace(rule) != Some(rule) {
-            let moves = if rule == Rule::Ball { "one cell at a time" } else { "a whole run of one colour at once" };
-            self.robot.say(Event::Learnt { fact: format!("this game moves {moves}") });
-        }
-        if amount > whole_run
-            && let Some(&Cell::Colour(colour)) = source.cells.last()
-        {
-            for (tube, level) in
-                (source.cells.len() - amount..source.cells.len() - whole_run).map(|level| (pour.from, level))
-            {
-                self.memory.note(tube, level, colour);
-            }
-            if !std::mem::replace(&mut self.habits.hidden_pour_along, true) {
-                self.robot
-                    .say(Event::Learnt { fact: "hidden cells of the same colour pour along in this game".into() });
-            }
-        }
-    }
-}
-
-/// How many runs of colour a board has, with each hidden cell as one.
-fn stripes(board: &Board) -> usize {
-    board.tubes.iter().map(|tube| tube.cells.chunk_by(|a, b| a == b && *a != Cell::Hidden).count()).sum()
 }

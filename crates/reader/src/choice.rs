@@ -7,10 +7,11 @@ use puzzle::Cell;
 
 use crate::capacity::{Heights, is_marked, is_subdivided, shows_every_boundary};
 use crate::column::Column;
+use crate::cut::Cut;
 use crate::icons::Icon;
 use crate::levels::combs;
 use crate::outline::Outline;
-use crate::proposal::{Cut, Proposal};
+use crate::proposal::Proposal;
 use crate::reading::{Cause, DoubtfulCell};
 use crate::stats::best;
 use crate::trace::Trace;

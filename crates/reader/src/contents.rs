@@ -31,9 +31,12 @@ pub(crate) struct Filling {
 }
 
 /// What empty glass looks like.
+#[derive(Clone, Copy)]
 struct Empty {
     /// If it is opaque.
     colour: Rgb,
+    /// Whether only the tint counts. Glare can make clear glass the colour of a grey liquid elsewhere.
+    is_clear: bool,
     /// What it adds to the backdrop, if it is clear.
     tint: Rgb,
 }
@@ -46,7 +49,7 @@ impl Empty {
         const STRANGEST: f32 = 75.0;
         let look = |top: &Sample| {
             let (nearer, _) = best(top.beside, |&beside| -apart(top.colour, beside)).unwrap_or_default();
-            Self { colour: top.colour, tint: minus(top.colour, nearer) }
+            Self { colour: top.colour, is_clear: false, tint: minus(top.colour, nearer) }
         };
         let tops: Vec<Self> = samples.iter().map(|tube| tube.last().map(look)).collect::<Option<_>>()?;
         let strangeness = |top: &Self| {
@@ -56,7 +59,7 @@ impl Empty {
         let (plainest, _) = best(&tops, |top| -strangeness(top)).filter(|(top, _)| strangeness(top) < STRANGEST)?;
         let alike = tops.iter().filter(|top| contrast(top.tint, plainest.tint) < 9.0);
         let (colours, tints): (Vec<Rgb>, Vec<Rgb>) = alike.map(|top| (top.colour, top.tint)).unzip();
-        Some(Self { colour: median_colour(&colours), tint: median_colour(&tints) })
+        Some(Self { colour: median_colour(&colours), is_clear: false, tint: median_colour(&tints) })
     }
 
     /// Glass that is painted a plain white or grey, where no top place shows the backdrop.
@@ -74,13 +77,13 @@ impl Empty {
         let plain = tops.iter().filter(|top| vividness(top.colour) < 2.0 * CLOSE && never_buried(top));
         let (top, _) =
             best(plain, |top| samples.iter().copied().flatten().filter(|place| like(top, place)).count() as f32)?;
-        Some(Self { colour: top.colour, tint: minus(top.colour, mean_colour(&top.beside)) })
+        Some(Self { colour: top.colour, is_clear: false, tint: minus(top.colour, mean_colour(&top.beside)) })
     }
 
     fn distance(&self, sample: &Sample) -> f32 {
         let backdrops = [sample.beside[0], sample.beside[1], mean_colour(&sample.beside)];
         let through = backdrops.map(|backdrop| contrast(minus(sample.colour, backdrop), self.tint));
-        through.into_iter().fold(contrast(sample.colour, self.colour), f32::min)
+        through.into_iter().fold(if self.is_clear { f32::MAX } else { contrast(sample.colour, self.colour) }, f32::min)
     }
 }
 
@@ -99,7 +102,13 @@ impl<'a> Places<'a> {
             let of_tube = |tube: &&[Sample]| tube.iter().map(|sample| empty.distance(sample)).collect();
             Self { samples: samples.to_vec(), fullness: samples.iter().map(of_tube).collect() }
         };
-        clear.into_iter().chain(opaque).map(with).collect()
+        let is_telling = |only_clear: &Empty| {
+            let mut places = samples.iter().copied().flatten();
+            let either = Empty { is_clear: false, ..*only_clear };
+            places.any(|place| only_clear.distance(place) > either.distance(place) + FILLED_FROM[0])
+        };
+        let only_clear = clear.map(|clear| Empty { is_clear: true, ..clear }).filter(is_telling);
+        [clear, only_clear, opaque].into_iter().flatten().map(with).collect()
     }
 
     /// How much a place looks like the top of some liquid: unlike empty glass, and unlike the place above it.

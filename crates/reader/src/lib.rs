@@ -3,7 +3,7 @@
 //! Nothing here knows any game's look. A picture is flattened (`search`), a few tubes are guessed at (`seeds`), their
 //! shared outline is learnt (`outline`) and found everywhere (`matching`, `layout`), they are cut into levels
 //! (`levels`), and the cells (`contents`, `light`) are grouped into colours (`grouping`). Most steps give several
-//! answers, and the counts of the colours choose among them (`proposal`, `attempt`).
+//! answers, and the counts of the colours choose among them (`cut`, `choice`, `attempt`).
 
 mod annotate;
 mod attempt;
@@ -11,6 +11,7 @@ mod capacity;
 mod choice;
 mod column;
 mod contents;
+mod cut;
 mod grouping;
 mod icons;
 mod layout;
