@@ -108,6 +108,8 @@ impl Looks {
                 alike < distance || distance > CHANGED
             }
             Some((former, distance)) if former != expected => alike < distance.min(SPREAD_IN_GLARE),
+            // The tube was lifted when the board was read, and no other showed this colour.
+            None if alike.is_infinite() => true,
             _ => alike < SPREAD && alike <= self.nearest(lab, |content| content != expected),
         }
     }

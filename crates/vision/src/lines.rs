@@ -40,7 +40,7 @@ pub(crate) fn lines(picture: &RgbImage, level: bool) -> Vec<Line> {
     let (mut open_at, mut grown_at) = (Vec::new(), Vec::new());
     for along in 1..count {
         let step = |across: usize| i32::from(steps[along * next + across * beside]);
-        for across in 2..span - 2 {
+        for (across, chain) in grown.iter_mut().enumerate().take(span - 2).skip(2) {
             let here = step(across);
             if here < LEAST_STEP || along == count - 1 {
                 continue;
@@ -51,8 +51,8 @@ pub(crate) fn lines(picture: &RgbImage, level: bool) -> Vec<Line> {
             }
             let offset = 0.5 * f64::from(after - before) / f64::from(2 * here - before - after);
             let from = [across, across - 1, across + 1].into_iter().find(|&at| !open[at].is_empty());
-            grown[across] = from.map(|at| std::mem::take(&mut open[at])).unwrap_or_default();
-            grown[across].push((across as f64 + 0.5 + offset, here.into()));
+            *chain = from.map(|at| std::mem::take(&mut open[at])).unwrap_or_default();
+            chain.push((across as f64 + 0.5 + offset, here.into()));
             grown_at.push(across);
         }
         for across in open_at.drain(..) {

@@ -71,7 +71,7 @@ impl Eye {
 
     /// Where the tablet's screen lies in a view, if its edges can be seen.
     pub fn find_screen(&self, view: &View) -> Option<Screen> {
-        Screen::find(view, self.calibration.page_size_mm().into())
+        Screen::find(view, self.calibration.page_size_mm())
     }
 
     /// The colour of a point of the glass, at nearly the camera's own sharpness.

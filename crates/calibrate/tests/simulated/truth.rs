@@ -9,7 +9,7 @@ use sim::{Fault, GameSetup, Lifter, Motor, Room, Setup, Sim};
 /// The seeded rig, with the rooms, motors and tablet turns spread over the seeds.
 pub fn varied(seed: u64) -> Setup {
     let (motor, lifter) =
-        if seed % 5 == 0 { (Motor::StepDir, Lifter::Solenoid) } else { (Motor::Coils, Lifter::Servo) };
+        if seed.is_multiple_of(5) { (Motor::StepDir, Lifter::Solenoid) } else { (Motor::Coils, Lifter::Servo) };
     let room = [Room::Even, Room::Dim, Room::Lamp][seed as usize % 3];
     Setup { motor, lifter, room, tablet_turns: (seed % 4) as u8, ..Setup::seeded(seed) }
 }
