@@ -85,6 +85,13 @@ impl Found {
         half(0..height / 2).min(half(height / 2..height))
     }
 
+    /// The fit of one wall with its corner, which is all that the picture's edge may leave of a tube.
+    pub fn side_fit(&self, field: &EdgeField, outline: &Outline, side: i32) -> f32 {
+        let wall = mean(outline.wall.iter().map(|&mark| self.probe(field, mark, side)));
+        let corner = foot_marks(outline).filter(|mark| 2 * mark.out > outline.radius);
+        wall.min(mean(corner.map(|mark| self.probe(field, mark, side))))
+    }
+
     fn mouth_fit(&self, field: &EdgeField, outline: &Outline, height: i32) -> f32 {
         self.fit_of(field, outline.mouth.iter().map(|&mark| Mark { up: mark.up + height - outline.height, ..mark }))
     }

@@ -91,7 +91,8 @@ impl Picked {
             picked.tubes.push(*next);
             picked.spacing = picked.usual_spacing();
         }
-        places.extend(picked.next_in_rows().map(|(x, y)| measure(&scene.edges, &picked.outline, x, y)));
+        places.extend(picked.next_in_rows().map(|place| measure(&scene.edges, &picked.outline, place.x, place.y)));
+        picked.unclear = picked.next_in_rows().filter(|place| picked.is_cut_off(scene, place, &usual)).collect();
         for place in &places {
             if picked.nags(place, &usual)
                 && is_open(&picked, place)
@@ -125,12 +126,20 @@ impl Picked {
     }
 
     /// Where the tubes' neighbours would stand. A tube too faint to be found may still show when looked for there.
-    fn next_in_rows(&self) -> impl Iterator<Item = (i32, i32)> {
+    fn next_in_rows(&self) -> impl Iterator<Item = Found> {
         let steps = self.spacing.into_iter().flat_map(|spacing| [-spacing as i32, spacing as i32]);
         steps
             .flat_map(|step| self.tubes.iter().map(move |tube| Found { x: tube.x + step, ..*tube }))
             .filter(|place| self.is_free(place))
-            .map(|place| (place.x, place.y))
+    }
+
+    /// Whether one wall of a place is beyond the picture and the other is a tube's.
+    fn is_cut_off(&self, scene: &Scene, place: &Found, usual: &Usual) -> bool {
+        [-1, 1].into_iter().any(|side| {
+            let fit = |shift: i32| Found { x: place.x + shift, ..*place }.side_fit(&scene.edges, &self.outline, side);
+            !scene.shows((place.x - side * self.outline.radius) as f32, place.y as f32)
+                && [0, -2, 2].into_iter().any(|shift| fit(shift) > FIT_ALONE * usual.fit)
+        })
     }
 
     fn is_closed(&self, place: &Found, fit: f32) -> bool {

@@ -20,8 +20,12 @@ const BEZELS: std::ops::RangeInclusive<usize> = 4..=26;
 const FULL_EDGE: f32 = 9.0;
 /// What the tablet's edges count for beside the screen's: less, so that alone they are not taken for the screen.
 const OUTER_WEIGHT: f32 = 0.8;
-/// The summed clarity of two pairs of edges that are each nearly half there. Wood grain stays below it.
+/// Millimetres either side of a line that show what is usual there. An edge stands alone, and grain does not.
+const GRAIN_REACH: usize = 12;
+/// The summed clarity of two pairs of edges that are each nearly half there.
 const LEAST_CLARITY: f32 = 0.85;
+/// The least clarity of either pair. Wood grain makes clear edges one way only.
+const FAINTEST_PAIR: f32 = 0.2;
 
 /// The lit rectangle of the tablet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +47,8 @@ impl Screen {
         };
         let (_, rough) = best(&mut (-MOST_SKEW..=MOST_SKEW).map(f64::from))?;
         let (fit, _) = best(&mut (-2..=2).map(|step| rough + 0.25 * f64::from(step)))?;
-        (fit.clarity >= LEAST_CLARITY).then_some(fit.screen)
+        let [sides, ends] = fit.clarity;
+        (sides + ends >= LEAST_CLARITY && sides.min(ends) >= FAINTEST_PAIR).then_some(fit.screen)
     }
 
     /// The point at these fractions from the top left, for a game whose downward direction is `down`.
@@ -68,8 +73,8 @@ impl Screen {
 struct Fit {
     screen: Screen,
     score: f32,
-    /// Like the score, but with only the clearer of the screen's and the tablet's edges counted each way.
-    clarity: f32,
+    /// For the sides and for the ends: the clearer of the screen's and the tablet's edges.
+    clarity: [f32; 2],
 }
 
 /// The pixels at which brightness changes: their place from the view's middle, and the change along x and y.
@@ -100,14 +105,17 @@ impl Slopes {
     /// The best screen at this skew, lying either way.
     fn fit(&self, degrees: f64, page_mm: [f64; 2]) -> Option<Fit> {
         let square = Pose::turned(self.middle, degrees.to_radians());
-        let sums = [self.lines(square.across, 0), self.lines(square.down(), 1)];
+        let normals = [square.across, square.down()];
         let [page_width, page_height] = page_mm.map(|mm| mm.round() as usize);
         let candidate = |sideways: usize| {
-            let (over_width, over_height) =
-                (Edges::of(&sums[sideways], page_mm[1]), Edges::of(&sums[1 - sideways], page_mm[0]));
+            let over_width = Edges::of(&self.lines(normals[sideways], sideways, |_| true), page_mm[1]);
             let widths = page_width.saturating_sub(1)..=page_width + 1;
             let narrow = over_width.best_pair(widths, 1.0, |edges, low, high| edges.best_bezel(low, high).0)?;
             let (_, bezel) = over_width.best_bezel(narrow.low, narrow.high);
+            // The ends lie between the sides. Counted further out, the bed's grain would rival them.
+            let sides = narrow.low as f32..narrow.high as f32;
+            let between = |pixel: &[f32; 4]| sides.contains(&self.line_of(pixel, normals[sideways]));
+            let over_height = Edges::of(&self.lines(normals[1 - sideways], 1 - sideways, between), page_mm[0]);
             let heights = page_height.saturating_sub(1)..=page_height + TALLEST_TOOLBARS;
             // Where the screen's sides do not show, an edge at its end is the tablet's.
             let showing = (2.0 * narrow.inner).clamp(0.3, 1.0);
@@ -119,18 +127,21 @@ impl Slopes {
             centre.rotate_left(sideways);
             let pose = Pose::turned(square.place(centre), degrees.to_radians() + FRAC_PI_2 * sideways as f64);
             let half_size = [narrow, tall].map(|pair| (pair.high - pair.low) as f64 / 2.0);
-            let clarity =
-                [narrow, tall].map(|pair| pair.inner.max((pair.score - pair.inner) / OUTER_WEIGHT)).iter().sum();
+            let clarity = [narrow, tall].map(|pair| pair.inner.max((pair.score - pair.inner) / OUTER_WEIGHT));
             Some(Fit { screen: Screen { pose, half_size }, score: narrow.score + tall.score, clarity })
         };
         (0..2).filter_map(candidate).max_by(|a, b| a.score.total_cmp(&b.score))
     }
 
+    fn line_of(&self, pixel: &[f32; 4], normal: Point<Glass>) -> f32 {
+        pixel[0] * normal.x as f32 + pixel[1] * normal.y as f32 + self.radius as f32
+    }
+
     /// The slope summed along each line square to `normal`. Signs are kept, so that wood grain cancels.
-    fn lines(&self, normal: Point<Glass>, axis: usize) -> Vec<f32> {
+    fn lines(&self, normal: Point<Glass>, axis: usize, counts: impl Fn(&[f32; 4]) -> bool) -> Vec<f32> {
         let mut sums = vec![0.0; 2 * self.radius + 2];
-        for pixel in &self.pixels {
-            let at = pixel[0] * normal.x as f32 + pixel[1] * normal.y as f32 + self.radius as f32;
+        for pixel in self.pixels.iter().filter(|pixel| counts(pixel)) {
+            let at = self.line_of(pixel, normal);
             let (line, past) = (at as usize, at.fract());
             sums[line] += pixel[2 + axis] * (1.0 - past);
             sums[line + 1] += pixel[2 + axis] * past;
@@ -153,7 +164,13 @@ struct Edges(Vec<f32>);
 
 impl Edges {
     fn of(sums: &[f32], side_mm: f64) -> Self {
-        Self(sums.iter().map(|sum| (sum.abs() / side_mm as f32).min(1.2)).collect())
+        let share = |line: usize| {
+            let near = &sums[line.saturating_sub(GRAIN_REACH)..sums.len().min(line + GRAIN_REACH + 1)];
+            let mut near: Vec<f32> = near.iter().map(|sum| sum.abs()).collect();
+            near.sort_by(f32::total_cmp);
+            ((sums[line].abs() - near[near.len() / 2]) / side_mm as f32).clamp(0.0, 1.2)
+        };
+        Self((0..sums.len()).map(share).collect())
     }
 
     /// Mostly the weaker of two edges, since a screen has both; a little of the stronger, since one may be hidden.
