@@ -215,7 +215,7 @@ impl<'a> Search<'a> {
         let likely = self.failed.into_iter().filter(|attempt| attempt.reading.colours.len() >= 2);
         match best(likely, merit) {
             Some((attempt, _)) if attempt.dimmed => DIMMED,
-            Some((mut attempt, merit)) if merit > 3.0 => {
+            Some((mut attempt, merit)) if merit > 3.0 && !is_motley(&attempt) => {
                 if attempt.doubts.is_empty() {
                     attempt.doubts.push(DoubtfulCell { tube: 0, level: 0, cause: Cause::Count });
                 }
@@ -228,6 +228,11 @@ impl<'a> Search<'a> {
 }
 
 const DIMMED: ReadError = ReadError::NoBoard { why: "the tubes are dimmed, as behind a dialog or a win screen" };
+
+/// Whether most colours appear only once or twice, as among an advert's sweets and never in a board that is in sight.
+fn is_motley(attempt: &Attempt) -> bool {
+    !attempt.reading.board.has_hidden() && attempt.cell_count() < 2 * attempt.reading.colours.len()
+}
 
 /// Whether a view needed no tilt undone, as a screenshot does not.
 fn is_square_on(view: &View) -> bool {
