@@ -97,8 +97,9 @@ impl Pi {
         let mut qemu = Command::new("qemu-system-aarch64")
             .current_dir(board)
             .args(options.split_whitespace())
-            // Debian's kernel has no /dev/gpiomem, so rppal needs /dev/mem.
-            .args(["-append", "console=ttyAMA0 quiet loglevel=2 iomem=relaxed"])
+            // Debian's kernel has no /dev/gpiomem, so rppal needs /dev/mem. Serdev would keep what is typed on the
+            // console for the Bluetooth chip, which shares its UART.
+            .args(["-append", "console=ttyAMA0 quiet loglevel=2 iomem=relaxed initcall_blacklist=serdev_init"])
             .args(["-qtest", &format!("unix:{}", socket.display())])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
