@@ -107,6 +107,12 @@ impl Place {
         self.pose.locate(point).iter().zip(self.half).all(|(mm, half)| mm.abs() <= half + margin)
     }
 
+    /// Whether another reading's tube has its middle on this one, and ends about where this one does.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let [across, along] = self.pose.locate(other.pose.origin).map(f64::abs);
+        across < self.half[0] && along + (other.half[1] - self.half[1]).abs() < self.pitch
+    }
+
     /// The points that must be in view for a cell to be sampled.
     pub fn cell_corners(&self, level: usize) -> [Point<Glass>; 4] {
         let (cell, [x, y]) = (Pose { origin: self.slots[level], ..self.pose }, [self.half[0], self.pitch / 2.0]);

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use calibrate::Calibration;
 use puzzle::{Board, Cell};
 use reader::{ReadError, Reading};
 use watch::View;
 
 use crate::control::Correction;
 use crate::ending::Ending;
-use crate::layout::{overlay_tubes, read_frame};
+use crate::layout::{Place, overlay_tubes, read_frame};
 use crate::recover::Trouble;
 use crate::robot::{Glimpse, Robot};
 use crate::{Event, Finding, Overlay};
@@ -107,6 +108,14 @@ impl Scan {
     /// Whether the last try found nothing like a board.
     pub fn sees_no_board(&self) -> bool {
         matches!(self.refusal, Some(Refusal::NoBoard))
+    }
+
+    /// Whether the last try doubted a board that stands nowhere near `known`, as an advert's sweets do.
+    pub fn doubts_other_tubes(&self, known: &[Place], calibration: &Calibration) -> bool {
+        let Some(Refusal::Doubt { best, .. }) = &self.refusal else { return false };
+        let places = Place::all(&best.tubes, calibration);
+        let in_place = places.iter().filter(|place| known.iter().any(|old| old.overlaps(place))).count();
+        places.len() != known.len() && 2 * in_place < known.len()
     }
 
     /// Says what the robot is waiting for, if the reader has refused.

@@ -71,6 +71,7 @@ for (const screen of Object.keys(SCREENS)) {
       await robot.ask("sim/fault", { fault: "advert", seconds: 3600 });
       await ui.button("Resume").click();
       await ui.heading("The robot needs you");
+      await ui.text(/no board is in view/i);
       await ui.check("needed");
     });
 

@@ -15,6 +15,7 @@ fn an_advert_that_stays_calls_the_owner_and_then_ends_the_run() {
     let trial = play_with(small_game(), &options, 4, |sim| sim.spring_for(Fault::Advert, FOR_EVER));
     trial.assert_ended(Outcome::GaveUp);
     trial.assert_said("You are needed: no board is in view");
+    assert!(!trial.story().contains("not sure of the board"), "{}", trial.story());
     assert_eq!(trial.truth.touches.len(), 4);
 }
 
