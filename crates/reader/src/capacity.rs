@@ -16,7 +16,13 @@ const LOOSE: f32 = 0.27;
 /// Whether balls, symbols or lines show each cell of a run.
 pub(crate) fn is_marked(proposal: &Proposal) -> bool {
     let stacked_masks = proposal.board.tubes.iter().any(|tube| tube.cells.get(1) == Some(&Cell::Hidden));
-    proposal.board.rule == Rule::Ball || proposal.comb.rhythm > if stacked_masks { 0.3 } else { 0.45 }
+    let least_rhythm = match (stacked_masks, proposal.capacity) {
+        (true, _) => 0.3,
+        (false, ..=8) => 0.45,
+        // So fine a rhythm is as likely a striped backdrop, seen through the empty tubes.
+        (false, _) => 0.7,
+    };
+    proposal.board.rule == Rule::Ball || proposal.comb.rhythm > least_rhythm
 }
 
 fn changes_at(tube: &Tube, level: usize) -> bool {

@@ -202,9 +202,10 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
     let shown: Vec<(usize, usize)> = all.filter(|&(tube, level)| mask[tube].get(level) != Some(&true)).collect();
     let colour = |&(tube, level): &(usize, usize)| places.samples[tube][level].colour;
     let usual = mean_colour(&shown.iter().map(colour).collect::<Vec<_>>());
+    let middles: Vec<f32> = (0..comb.bounds.len()).map(|level| comb.even_middle(level)).collect();
     let follows = |out: i32, up: i32| {
         mean(shown.iter().map(|cell| {
-            dot(minus(colour(cell), usual), columns[cell.0].colour(out as f32, comb.middle(cell.1) + up as f32))
+            dot(minus(colour(cell), usual), columns[cell.0].colour(out as f32, middles[cell.1] + up as f32))
         }))
     };
     let reach = (comb.pitch / 2.0) as i32;
@@ -215,7 +216,9 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
     let half = 0.45 * quantile(rows.iter().map(middle), 0.6);
     clear_walls(&mut rows, half);
     let width = |row: &Vec<f32>| {
-        let (first, last) = (row.iter().position(|&value| value > half)?, row.iter().rposition(|&value| value > half)?);
+        // Anything under three pixels wide is a stretch of glass.
+        let solid = |run: &[f32]| run.iter().all(|&value| value > half);
+        let (first, last) = (row.windows(3).position(solid)?, row.windows(3).rposition(solid)? + 2);
         let beyond =
             |inner: usize, outer: usize| row.get(outer).map_or(0.0, |outer| (row[inner] - half) / (row[inner] - outer));
         Some((last - first) as f32 + beyond(first, first.wrapping_sub(1)) + beyond(last, last + 1))

@@ -287,8 +287,7 @@ fn group(
         let shades: Vec<_> = seen.iter().map(|cell| plain_shade(cell.colour)).collect();
         return (regardless(&Points::new(&shades), odd_size), false, Vec::new());
     }
-    let (shades, glare) =
-        even_shades(&[seen, hidden].concat(), premise.places, if hidden.is_empty() { capacity - 1 } else { 1 });
+    let (shades, glare) = even_shades(seen, hidden, premise.places, if hidden.is_empty() { capacity - 1 } else { 1 });
     let points = Points::new(&shades[..seen.len()]);
     trace.note(|| {
         format!(
@@ -306,7 +305,7 @@ fn group(
             // Hidden cells are all one colour, so they show how much one colour varies.
             let masks: Vec<usize> = (0..hidden.len()).collect();
             let noise = (Points::new(&shades[seen.len()..]).scatter(&masks) / hidden.len().max(1) as f32).sqrt();
-            by_distance(&points, noise, |groups| {
+            let possible = |groups: &[Vec<usize>]| {
                 let few_enough = largest > capacity || hidden.is_empty() || groups.len() * capacity <= total;
                 let of_size = |size: usize| groups.iter().filter(|group| group.len() == size).count();
                 let housed = !hidden.is_empty()
@@ -317,6 +316,14 @@ fn group(
                     && housed
                     && !groups.iter().any(|group| odd_size(group.len()))
                     && board_of(groups).validate().is_ok()
+            };
+            by_distance(&points, noise, possible).map(|mut grouping| {
+                // So few colours show that the light is a guess, and another guess must group them alike.
+                if !hidden.is_empty() {
+                    let (relit, _) = even_shades(seen, &[], premise.places, 1);
+                    grouping.doubt_unless_like(by_distance(&Points::new(&relit), noise, possible));
+                }
+                grouping
             })
         }
     };

@@ -21,6 +21,16 @@ pub(crate) struct Grouping {
     pub doubts: Vec<(usize, Cause)>,
 }
 
+impl Grouping {
+    /// Doubts each group that a sure `rival` does not have.
+    pub fn doubt_unless_like(&mut self, rival: Option<Self>) {
+        let Some(rival) = rival.filter(|rival| rival.doubts.is_empty()) else { return };
+        let same = |a: &[usize], b: &[usize]| a.len() == b.len() && a.iter().all(|cell| b.contains(cell));
+        let unsettled = self.groups.iter().filter(|group| !rival.groups.iter().any(|other| same(group, other)));
+        self.doubts.extend(unsettled.flatten().map(|&cell| (cell, Cause::CloseColours)));
+    }
+}
+
 /// The root mean square distance of a cell from the mean of its colour.
 fn noise(points: &Points, groups: &[Vec<usize>]) -> f32 {
     let freedom: usize = groups.iter().map(|group| group.len() - 1).sum();

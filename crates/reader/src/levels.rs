@@ -2,7 +2,7 @@
 
 use crate::column::Column;
 use crate::scene::UNIT;
-use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median_colour, minus, quantile};
+use crate::stats::{Rgb, apart, best, dot, mean, mean_colour, median, median_colour, minus, quantile};
 
 /// The heights that a cell may have, in cell widths.
 const PITCHES: [f32; 2] = [0.36, 2.3];
@@ -41,6 +41,12 @@ pub(crate) struct Comb {
 impl Comb {
     pub fn middle(&self, level: usize) -> f32 {
         (self.bounds[level] + self.bounds[level + 1]) / 2.0
+    }
+
+    /// The middle of a level if all were equally tall, as balls are.
+    pub fn even_middle(&self, level: usize) -> f32 {
+        let starts = self.bounds.iter().enumerate().skip(1).map(|(level, bound)| bound - level as f32 * self.pitch);
+        median(starts) + (level as f32 + 0.5) * self.pitch
     }
 
     /// How many levels fit in a tube of this height.
@@ -96,7 +102,7 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32, floor: f32) -> 
         .map(|step| PITCHES[0] * UNIT * 1.02_f32.powi(step))
         .take_while(|&pitch| pitch < (PITCHES[1] * UNIT).min(height / 2.5))
     {
-        let rhythm = marks.rhythm(pitch);
+        let rhythm = marks.own_rhythm(pitch);
         for first in (BOTTOM_CELLS[0] * pitch) as usize..=(BOTTOM_CELLS[1] * pitch) as usize {
             let first = floor + first as f32;
             let mut bounds = vec![(first - pitch).max(floor + 1.0)];
@@ -180,6 +186,14 @@ impl Marks {
             rows.iter_mut().for_each(|row| row[line] -= usual);
         }
         Self { rows }
+    }
+
+    /// The rhythm, unless the marks repeat at half the pitch and so only happen to repeat at this one.
+    fn own_rhythm(&self, pitch: f32) -> f32 {
+        /// The rhythm at half the pitch, as a share of that at the whole, from which it is the marks' own.
+        const HARMONIC: f32 = 0.75;
+        let (whole, half) = (self.rhythm(pitch), self.rhythm(pitch / 2.0));
+        if pitch >= 2.0 * PITCHES[0] * UNIT && half > HARMONIC * whole { whole.min(0.0) } else { whole }
     }
 
     /// The correlation of the marks with themselves, one pitch on.

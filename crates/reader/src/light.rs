@@ -14,6 +14,9 @@ pub(crate) type Shade = [f32; 3];
 /// How far around a cell the backdrop tells of its glare, in pixels.
 const GLARE_REACH: f32 = 1.5 * UNIT;
 
+/// What the spread of the hidden cells counts for against that of the colours. They alone are known to be alike.
+const MASKS_WEIGHT: f32 = 3.0;
+
 /// One cell's light, and what may have changed it.
 struct Lit {
     linear: Rgb,
@@ -47,9 +50,16 @@ impl Lit {
     }
 }
 
-/// The cells' colours under even light, and the glare that was taken from each. Each cell has about `mates` others of
-/// its colour, and the lighting chosen is the one that brings them closest.
-pub(crate) fn even_shades(cells: &[&Sample], places: &Places, mates: usize) -> (Vec<Shade>, Vec<f32>) {
+/// The colours of the `seen` and then the `hidden` cells under even light, and the glare that was taken from each.
+///
+/// The lighting chosen brings each seen cell closest to about `mates` others, and all hidden cells to one colour.
+pub(crate) fn even_shades(
+    seen: &[&Sample],
+    hidden: &[&Sample],
+    places: &Places,
+    mates: usize,
+) -> (Vec<Shade>, Vec<f32>) {
+    let cells = [seen, hidden].concat();
     let backdrop: Vec<((f32, f32), f32)> = places
         .samples
         .iter()
@@ -81,7 +91,9 @@ pub(crate) fn even_shades(cells: &[&Sample], places: &Places, mates: usize) -> (
     let shades = |lighting: Lighting| lit.iter().map(|cell| cell.shade(lighting)).collect::<Vec<_>>();
     let merit = |lighting: &Lighting| {
         let unevenness: f32 = lighting[1..].iter().map(|slope| slope.abs()).sum();
-        -looseness(&shades(*lighting), mates) * (1.0 + 0.25 * unevenness + 0.02 * lighting[0])
+        let shades = shades(*lighting);
+        let (seen, hidden) = shades.split_at(seen.len());
+        -(looseness(seen, mates) + MASKS_WEIGHT * spread(hidden)) * (1.0 + 0.25 * unevenness + 0.02 * lighting[0])
     };
     let mut lighting = [0.0; 4];
     // Light that is even already could only be bent to pull a lone colour towards another.
@@ -123,6 +135,12 @@ fn looseness(shades: &[Shade], mates: usize) -> f32 {
         distances.select_nth_unstable_by(nearest, f32::total_cmp);
         0.3 + distances[..=nearest].iter().map(|squared| squared.sqrt().min(far)).sum::<f32>() / nearest.max(1) as f32
     }))
+}
+
+/// The mean distance of shades from their middle.
+fn spread(shades: &[Shade]) -> f32 {
+    let middle = [0, 1, 2].map(|axis| mean(shades.iter().map(|shade| shade[axis])));
+    mean(shades.iter().map(|shade| (0..3).map(|axis| (shade[axis] - middle[axis]).powi(2)).sum::<f32>().sqrt()))
 }
 
 /// A colour as it was seen, with nothing taken out.

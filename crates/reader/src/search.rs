@@ -185,6 +185,7 @@ impl<'a> Search<'a> {
         if let Some(place) = suspects.find(|place| !known(place)) {
             let (tube, _) =
                 best(0..tubes.len(), |&tube| -tubes[tube].centre.distance(place) as f32).unwrap_or_default();
+            attempt.doubts.retain(|doubt| (doubt.tube, doubt.level) != (tube, 0));
             attempt.doubts.push(DoubtfulCell { tube, level: 0, cause: Cause::UnclearTube });
         }
         attempt.capacity_is_open |= disagrees && !attempt.shows_capacity;
