@@ -238,8 +238,18 @@ impl<'a> Cut<'a> {
             let mut cells = premise.mask.iter().zip(samples).flat_map(|(cells, tube)| cells.iter().zip(*tube));
             cells.any(|(hidden, sample)| !hidden && apart(sample.colour, colour) < 12.0)
         };
+        let is_marked_like_mask = |sample: &Sample| !hidden.is_empty() && sample.ink > 0.6 * mask_ink;
         let mut odd = Vec::new();
-        for (tube, cells) in premise.mask.iter().enumerate().filter(|(tube, _)| !premise.padlocked[*tube]) {
+        for (tube, cells) in premise.mask.iter().enumerate() {
+            if premise.padlocked[tube] {
+                // A padlock is one mark. A stack of them is hidden cells, under a liquid as dull as the glass.
+                if samples[tube].get(..2).is_some_and(|lowest| lowest.iter().all(is_marked_like_mask)) {
+                    let open = (0..samples.len()).filter(|&other| !premise.padlocked[other]);
+                    let nearest = open.min_by_key(|other| other.abs_diff(tube));
+                    odd.extend(nearest.map(|tube| DoubtfulCell { tube, level: 0, cause: Cause::UnclearTube }));
+                }
+                continue;
+            }
             if cells.is_empty() && self.icons[tube] == Icon::Maybe {
                 odd.push(DoubtfulCell { tube, level: 0, cause: Cause::UnclearTube });
             }
