@@ -5,7 +5,7 @@ use crate::Lab;
 /// Everyday names. A common name has several shades, so that it wins over a rarer one unless it is taken.
 const NAMES: [(&str, &[[u8; 3]]); 24] = [
     ("red", &[[200, 45, 40], [245, 25, 35], [225, 80, 70]]),
-    ("orange", &[[235, 140, 65], [255, 130, 10]]),
+    ("orange", &[[235, 140, 65], [255, 130, 10], [200, 135, 80]]),
     ("yellow", &[[240, 220, 90], [255, 245, 20], [250, 200, 20]]),
     ("green", &[[60, 175, 70], [20, 140, 20], [60, 215, 40]]),
     ("blue", &[[55, 50, 195], [15, 30, 240], [45, 105, 225]]),
@@ -18,7 +18,7 @@ const NAMES: [(&str, &[[u8; 3]]); 24] = [
     ("light-blue", &[[88, 164, 228], [160, 210, 245]]),
     ("light-green", &[[110, 215, 130], [165, 245, 175]]),
     ("dark-green", &[[20, 100, 50]]),
-    ("olive", &[[125, 150, 25]]),
+    ("olive", &[[125, 150, 25], [135, 150, 90]]),
     ("lime", &[[170, 230, 60]]),
     ("cyan", &[[50, 225, 225]]),
     ("teal", &[[25, 145, 145]]),
@@ -65,6 +65,7 @@ mod tests {
     #[test]
     fn names_are_plain_and_never_shared() {
         assert_eq!(name_colours(&[[255, 0, 0], [0, 0, 255], [120, 120, 120]]), ["red", "blue", "grey"]);
+        assert_eq!(name_colours(&[[196, 138, 90], [140, 155, 105]]), ["orange", "olive"], "as a camera dulls them");
         assert_eq!(
             name_colours(&[[0, 0, 255], [0, 0, 250], [0, 0, 255]]).iter().filter(|name| *name == "blue").count(),
             1
