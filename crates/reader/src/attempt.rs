@@ -54,7 +54,7 @@ impl Attempt {
         let (padlocked, unclear): (Vec<Found>, Vec<Found>) =
             layout.unclear.iter().partition(|place| is_padlocked(place));
         layout.unclear = unclear;
-        let icons: Vec<Icon> = columns.iter().map(|column| icon_in(column, calm, floor)).collect();
+        let icons = |above: f32| columns.iter().map(|column| icon_in(column, calm, floor.max(above))).collect();
         let (proposal, capacity_is_open) = choose(&columns, &icons, &layout.outline, floor, trace)?;
         let kept: Vec<usize> = (0..columns.len()).filter(|&tube| !proposal.padlocked[tube]).collect();
         let renumbered = |tube: usize| kept.iter().position(|&other| other == tube);

@@ -31,9 +31,11 @@ const SMALL_BOARD_COST: f32 = -1.3;
 const SMALL_BOARD_MARGIN: f32 = 1.9;
 
 /// The best proposal for tubes that seem to have a base `floor` high, and whether another capacity would do as well.
+///
+/// `icons` gives each tube's icon above a height, since a stem below the lowest cell is no padlock.
 pub(crate) fn choose(
     columns: &[Column],
-    icons: &[Icon],
+    icons: &dyn Fn(f32) -> Vec<Icon>,
     outline: &Outline,
     floor: f32,
     trace: &mut Trace,
@@ -52,7 +54,7 @@ pub(crate) fn choose(
 /// The best proposal of any comb that starts at `floor`.
 fn choose_above(
     columns: &[Column],
-    icons: &[Icon],
+    icons: &dyn Fn(f32) -> Vec<Icon>,
     outline: &Outline,
     floor: f32,
     trace: &mut Trace,
@@ -70,7 +72,7 @@ fn choose_above(
             break;
         }
         trace.note(|| format!("{comb:.2?}"));
-        let mut more = Cut::new(columns, icons, comb, height).proposals(trace);
+        let mut more = Cut::new(columns, &icons(comb.bounds[0] - 1.0), comb, height).proposals(trace);
         for proposal in more.iter_mut().filter(|proposal| !proposal.is_hard_test()) {
             proposal.adds_up &=
                 comb.cost < least_cost + CLOSE_COST && proposal.margin > CLEAR_MARGIN && !is_out_of_step(proposal);

@@ -28,7 +28,7 @@ pub(crate) struct Column<'a> {
 }
 
 /// What one place in a tube looks like.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
     pub colour: Rgb,
     /// How much its upper and lower parts differ, in levels.

@@ -216,9 +216,10 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
     let half = 0.45 * quantile(rows.iter().map(middle), 0.6);
     clear_walls(&mut rows, half);
     let width = |row: &Vec<f32>| {
-        // Anything under three pixels wide is a stretch of glass.
-        let solid = |run: &[f32]| run.iter().all(|&value| value > half);
-        let (first, last) = (row.windows(3).position(solid)?, row.windows(3).rposition(solid)? + 2);
+        // Anything under three pixels wide is a stretch of glass. A highlight only dims what lies inside it.
+        let solid = |run: &[f32], outer: usize| run[outer] > half && run.iter().all(|&value| value > 0.5 * half);
+        let first = row.windows(3).position(|run| solid(run, 0))?;
+        let last = (row.windows(3).rposition(|run| solid(run, 2))? + 2).max(first);
         let beyond =
             |inner: usize, outer: usize| row.get(outer).map_or(0.0, |outer| (row[inner] - half) / (row[inner] - outer));
         Some((last - first) as f32 + beyond(first, first.wrapping_sub(1)) + beyond(last, last + 1))

@@ -23,6 +23,10 @@ const SYMBOL_INK: f32 = 30.0;
 /// Glare of this much linear light, with white as 1, is blamed for a doubt.
 const TELLING_GLARE: f32 = 0.03;
 
+/// A filling with less margin than this may have missed cells, so each colour must lie within this many steps of shade.
+const SHAKY_MARGIN: f32 = 2.0;
+const STRAY_WHEN_SHAKY: f32 = 7.0;
+
 /// Decides whether marked cells are hidden, among readings that differ only in that.
 ///
 /// A bubble, a shine or a letter passes for a "?". But if the marked cells complete the colours, they are no masks;
@@ -208,8 +212,14 @@ impl<'a> Cut<'a> {
         let bold = cells.filter(|&(tube, level)| premise.places.fullness[tube][level] > 45.0);
         let colours: Vec<Rgb> = bold.map(|(tube, level)| self.samples[tube][level].colour).collect();
         let full = premise.capacities().enumerate().filter(|&(tube, own)| premise.mask[tube].len() == own);
-        let mut above = full.filter_map(|(tube, own)| self.samples[tube].get(own));
-        above.any(|place| place.unevenness < 10.0 && colours.iter().any(|&colour| apart(colour, place.colour) < 9.0))
+        let is_coloured = |place: &Sample| colours.iter().any(|&colour| apart(colour, place.colour) < 9.0);
+        let spilt = |(tube, own): (usize, usize)| {
+            let [top, above] = [self.samples[tube].get(own.checked_sub(1)?)?, self.samples[tube].get(own)?];
+            // An uneven place may hold only the surface of the top cell, unless it has another colour.
+            let is_another = apart(top.colour, above.colour) > 30.0 && vividness(above.colour) > GREY;
+            Some(is_coloured(above) && (above.unevenness < 10.0 || is_another))
+        };
+        full.filter_map(spilt).any(|spilt| spilt)
     }
 
     /// Whether a tube's top colour goes on well past the boundary where it should end.
@@ -306,8 +316,14 @@ fn group(
         )
     });
     let symbols = median(seen.iter().map(|sample| sample.ink)) > SYMBOL_INK;
-    let by_counts = (whole && hidden.is_empty())
-        .then(|| if symbols { by_symbols(&points, seen, capacity) } else { by_tubefuls(&points, capacity) });
+    let by_counts = (whole && hidden.is_empty()).then(|| {
+        let mut grouping = if symbols { by_symbols(&points, seen, capacity) } else { by_tubefuls(&points, capacity) };
+        // If dull cells were taken for empty, what is left of two colours can pass for one.
+        if premise.margin < SHAKY_MARGIN {
+            grouping.doubt_strays(&points, STRAY_WHEN_SHAKY);
+        }
+        grouping
+    });
     let grouping = match by_counts {
         Some(grouping) if grouping.doubts.is_empty() => Some(grouping),
         Some(grouping) if !mixed => grouping.doubts.iter().all(|doubt| doubt.1 != Cause::Count).then_some(grouping),

@@ -22,6 +22,14 @@ pub(crate) struct Grouping {
 }
 
 impl Grouping {
+    /// Doubts each cell that is more than `furthest` from the rest of its colour.
+    pub fn doubt_strays(&mut self, points: &Points, furthest: f32) {
+        for group in self.groups.iter().filter(|group| group.len() > 1) {
+            let strays = group.iter().filter(|&&cell| points.between(&[cell], &without(group, cell)) > furthest);
+            self.doubts.extend(strays.map(|&cell| (cell, Cause::Count)));
+        }
+    }
+
     /// Doubts each group that a sure `rival` does not have.
     pub fn doubt_unless_like(&mut self, rival: Option<Self>) {
         let Some(rival) = rival.filter(|rival| rival.doubts.is_empty()) else { return };
@@ -137,7 +145,13 @@ pub(crate) fn by_symbols(points: &Points, cells: &[&Sample], capacity: usize) ->
     let is_settled =
         |grouping: &Grouping| grouping.doubts.is_empty() && grouping.groups.iter().all(|group| group.len() == capacity);
     let mut plain = by_tubefuls(points, capacity);
-    if is_settled(&plain) {
+    // Uneven light alone can split one colour neatly in two.
+    let has_twin = |group: &Vec<usize>| {
+        group.len() > capacity
+            || plain.groups.iter().any(|other| other != group && points.between(group, other) < LEAST_TELLING)
+    };
+    let twins: Vec<usize> = plain.groups.iter().filter(|group| has_twin(group)).flatten().copied().collect();
+    if is_settled(&plain) && twins.is_empty() {
         return plain;
     }
     let differences: Vec<Vec<f32>> = (0..cells.len())
@@ -146,9 +160,10 @@ pub(crate) fn by_symbols(points: &Points, cells: &[&Sample], capacity: usize) ->
     let weighted = |weight: f32| {
         points.further(|a, b| if a == b { 0.0 } else { weight * weight * differences[a.max(b)][a.min(b)] })
     };
-    WEIGHTS.into_iter().map(|weight| by_tubefuls(&weighted(weight), capacity)).find(is_settled).unwrap_or_else(|| {
-        let twins = plain.groups.iter().filter(|group| group.len() > capacity).flatten();
-        plain.doubts.extend(twins.map(|&cell| (cell, Cause::CloseColours)));
+    let mut tries = WEIGHTS.into_iter().map(|weight| by_tubefuls(&weighted(weight), capacity));
+    // Twins differ only in their symbols, so a greater weight must part them as clearly.
+    tries.find(is_settled).filter(|_| tries.all(|heavier| is_settled(&heavier))).unwrap_or_else(|| {
+        plain.doubts.extend(twins.iter().map(|&cell| (cell, Cause::CloseColours)));
         plain
     })
 }
@@ -169,4 +184,24 @@ fn symbol_difference(a: &[f32], b: &[f32]) -> f32 {
         squares / count - (sum / count).powi(2)
     };
     (0..25).map(shifted).fold(f32::MAX, f32::min)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symbols_outrank_a_slope_of_light_across_one_colour() {
+        let striped = |upright: bool| Sample {
+            pattern: (0..PATTERN_SIDE * PATTERN_SIDE)
+                .map(|at| 80.0 * (if upright { at % PATTERN_SIDE } else { at / PATTERN_SIDE } % 2) as f32)
+                .collect(),
+            ..Sample::default()
+        };
+        let cells: Vec<Sample> = (0..8).map(|cell| striped(cell % 2 == 0)).collect();
+        let shades: Vec<[f32; 3]> = (0..8).map(|cell| [if cell < 4 { 60.0 } else { 62.0 }, 0.0, 0.0]).collect();
+        let grouping = by_symbols(&Points::new(&shades), &cells.iter().collect::<Vec<_>>(), 4);
+        assert_eq!(grouping.groups.len(), 2);
+        assert!(grouping.groups.iter().all(|group| group.iter().all(|cell| cell % 2 == group[0] % 2)));
+    }
 }
