@@ -225,7 +225,8 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
         Some((last - first) as f32 + beyond(first, first.wrapping_sub(1)) + beyond(last, last + 1))
     };
     let widths: Vec<f32> = rows.iter().map(|row| width(row).unwrap_or(0.0)).collect();
-    let widest = quantile(widths.iter().copied(), 0.85);
+    // A ball is widest at its middle, while a highlight may narrow a band anywhere.
+    let widest = quantile(widths[widths.len() / 3..widths.len() - widths.len() / 3].iter().copied(), 0.55);
     let share =
         |range: std::ops::Range<f32>| mean(widths.iter().map(|width| f32::from(range.contains(&(width / widest)))));
     let (full, tapering) = (share(0.89..f32::MAX), share(0.3..0.85));

@@ -92,7 +92,9 @@ impl Picked {
             picked.spacing = picked.usual_spacing();
         }
         places.extend(picked.next_in_rows().map(|place| measure(&scene.edges, &picked.outline, place.x, place.y)));
-        picked.unclear = picked.next_in_rows().filter(|place| picked.is_cut_off(scene, place, &usual)).collect();
+        let may_be_unseen =
+            |place: &Found| picked.is_cut_off(scene, place, &usual) || picked.is_lost_in_grid(place, &usual);
+        picked.unclear = picked.next_in_rows().filter(may_be_unseen).collect();
         for place in &places {
             if picked.nags(place, &usual)
                 && is_open(&picked, place)
@@ -140,6 +142,14 @@ impl Picked {
             !scene.shows((place.x - side * self.outline.radius) as f32, place.y as f32)
                 && [0, -2, 2].into_iter().any(|shift| fit(shift) > FIT_ALONE * usual.fit)
         })
+    }
+
+    /// Whether a place is the one gap in a grid, next to glass so faint that more of it could be missed. The place
+    /// carries that neighbour's measurements.
+    fn is_lost_in_grid(&self, place: &Found, usual: &Usual) -> bool {
+        let is_faint = place.contrast < 0.2 * usual.contrast && place.fit() < FIT_ALONE * usual.fit;
+        let row = |of: &Found| self.tubes.iter().filter(|tube| share_a_row(tube, of)).count();
+        is_faint && self.tubes.iter().any(|tube| (tube.x - place.x).abs() <= LEVEL && row(tube) == row(place) + 1)
     }
 
     fn is_closed(&self, place: &Found, fit: f32) -> bool {
