@@ -11,6 +11,7 @@ use puzzle::{Board, Cell, Pour, Rule};
 use reader::Reading;
 use vision::Lab;
 
+use super::backdrop::Backdrop;
 use crate::looks::{Content, Looks, Samples, Uncovered, content, visible};
 use crate::memory::Memory;
 
@@ -44,6 +45,7 @@ struct Story {
 
 pub(super) struct Hypotheses {
     looks: Looks,
+    backdrop: Backdrop,
     /// Cheapest first.
     stories: Vec<Story>,
     /// The board of the reading, which stands if no story is left with a possible one.
@@ -91,7 +93,8 @@ impl Hypotheses {
         let previous = looks.sample(picture, |tube, _| Some(tube) != reading.lifted);
         looks.learn(&board, &previous);
         let stories = vec![Story { board: board.clone(), pours: Rc::default(), cost: 0.0 }];
-        Self { looks, stories, first: board, previous, repeats: 0 }
+        let backdrop = Backdrop::of(&reading.tubes, picture, &looks);
+        Self { looks, backdrop, stories, first: board, previous, repeats: 0 }
     }
 
     /// The likeliest board that a game could show, and the pours that led to it.
@@ -122,13 +125,15 @@ impl Hypotheses {
     fn costs(&self, samples: &Samples, memory: &Memory) -> Costs {
         let colours = (0..=u8::MAX).take(memory.colours.len()).map(|colour| Some(Cell::Colour(colour)));
         let of_content = |wanted: Content| {
-            let cost = |srgb: &Option<[u8; 3]>| {
-                let distance = srgb.map_or(f32::INFINITY, |srgb| {
-                    self.looks.nearest(Lab::from_srgb(srgb), |content| content == wanted)
+            let cost = |tube: usize, level: usize| {
+                let distance = samples[tube][level].map(Lab::from_srgb).map_or(f32::INFINITY, |lab| {
+                    let bare = if wanted.is_none() { self.backdrop.distance(tube, level, lab) } else { f32::INFINITY };
+                    self.looks.nearest(lab, |content| content == wanted).min(bare)
                 });
                 ((distance - COST_RANGE.0) / (COST_RANGE.1 - COST_RANGE.0)).clamp(0.0, 1.0)
             };
-            (wanted, samples.iter().map(|tube| tube.iter().map(cost).collect()).collect())
+            let of_tube = |tube: usize| (0..samples[tube].len()).map(|level| cost(tube, level)).collect();
+            (wanted, (0..samples.len()).map(of_tube).collect())
         };
         Costs(colours.chain([None, Some(Cell::Hidden)]).map(of_content).collect())
     }

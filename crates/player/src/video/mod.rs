@@ -1,5 +1,6 @@
 //! Following a game through a recorded video, with no calibration and anything passing in front of the screen.
 
+mod backdrop;
 mod hypotheses;
 
 use image::RgbImage;
