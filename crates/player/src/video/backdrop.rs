@@ -34,3 +34,27 @@ impl Backdrop {
         self.0[tube][level].iter().map(|side| side.distance(lab)).fold(f32::INFINITY, f32::min)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use image::Rgb;
+    use puzzle::Cell;
+
+    use super::*;
+
+    #[test]
+    fn glare_beside_a_tube_is_backdrop_and_a_neighbours_liquid_is_not() {
+        let (glare, red) = ([150, 150, 150], [200, 30, 30]);
+        let picture = RgbImage::from_fn(100, 100, |x, _| Rgb(if x < 40 { glare } else { red }));
+        let tubes = [TubeShape {
+            centre: Point::new(50.0, 50.0),
+            outline: [(40.0, 20.0), (60.0, 20.0), (60.0, 80.0), (40.0, 80.0)].map(|(x, y)| Point::new(x, y)),
+            slots: vec![Point::new(50.0, 65.0), Point::new(50.0, 45.0)],
+        }];
+        let mut looks = Looks::new(&tubes);
+        looks.note(0, 0, Some(Cell::Colour(0)), red);
+        let backdrop = Backdrop::of(&tubes, &picture, &looks);
+        assert!(backdrop.distance(0, 0, Lab::from_srgb(glare)) < 1.0);
+        assert!(backdrop.distance(0, 0, Lab::from_srgb(red)) > UNLIKE_CELLS);
+    }
+}

@@ -52,6 +52,7 @@ pub(super) struct Hypotheses {
     first: Board,
     previous: Samples,
     repeats: u32,
+    in_view: bool,
 }
 
 /// What each content would cost in each place, for one frame.
@@ -94,12 +95,15 @@ impl Hypotheses {
         looks.learn(&board, &previous);
         let stories = vec![Story { board: board.clone(), pours: Rc::default(), cost: 0.0 }];
         let backdrop = Backdrop::of(&reading.tubes, picture, &looks);
-        Self { looks, backdrop, stories, first: board, previous, repeats: 0 }
+        Self { looks, backdrop, stories, first: board, previous, repeats: 0, in_view: true }
     }
 
     /// The likeliest board that a game could show, and the pours that led to it.
     pub fn best(&self) -> (Board, Vec<Pour>) {
-        let possible = self.stories.iter().find(|story| story.board.validate().is_ok());
+        // A win screen cuts the last pour short, so any sign of that pour is enough once the board has gone.
+        let won =
+            self.stories.iter().filter(|story| !self.in_view && story.board.is_sorted() && story.cost < POUR_COST);
+        let possible = won.chain(&self.stories).find(|story| story.board.validate().is_ok());
         possible.map_or_else(|| (self.first.clone(), Vec::new()), |story| (story.board.clone(), story.pours.to_vec()))
     }
 
@@ -115,11 +119,11 @@ impl Hypotheses {
         }
         let costs = self.costs(&samples, memory);
         self.previous = samples;
-        let in_view = self.stories.iter().any(|story| costs.share_wrong(&story.board) < MOST_WRONG);
-        if in_view && self.repeats < MOST_REPEATS {
+        self.in_view = self.stories.iter().any(|story| costs.share_wrong(&story.board) < MOST_WRONG);
+        if self.in_view && self.repeats < MOST_REPEATS {
             self.advance(&costs, memory.colours.len());
         }
-        in_view
+        self.in_view
     }
 
     fn costs(&self, samples: &Samples, memory: &Memory) -> Costs {
