@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::Event;
 use crate::ending::Ending;
 use crate::judge::Opinion;
 use crate::layout::{Place, Shift};
@@ -10,7 +11,6 @@ use crate::pending::{Pending, may_be_sorted};
 use crate::robot::Glimpse;
 use crate::scan::{SCAN_PERIOD, Scan};
 use crate::table::Sight;
-use crate::{Event, Overlay};
 
 /// Recoveries with no pour between them before the robot gives up.
 const MOST_IN_A_ROW: u32 = 9;
@@ -185,8 +185,7 @@ impl Level<'_, '_> {
             if hand {
                 self.robot.keep_waiting(Trouble::in_the_way(true), &[])?;
             } else if scan.doubts_other_tubes(&self.table.places, self.robot.eye.calibration()) {
-                self.robot.observer.frame(&glimpse.frame, &Overlay::default());
-                self.robot.keep_waiting(Trouble::in_the_way(intruded), &[])?;
+                scan.report_no_board(self.robot, &glimpse, intruded)?;
             } else if !self.pending.as_ref().is_some_and(|pending| pending.is_last) || intruded || !scan.sees_no_board()
             {
                 scan.report(self.robot, &glimpse, intruded)?;

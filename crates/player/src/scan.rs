@@ -121,8 +121,7 @@ impl Scan {
     /// Says what the robot is waiting for, if the reader has refused.
     pub fn report(&self, robot: &mut Robot, glimpse: &Glimpse, intruded: bool) -> Result<(), Ending> {
         let Some(Refusal::Doubt { best, cells, why }) = self.refusal.as_ref().filter(|_| !intruded) else {
-            robot.observer.frame(&glimpse.frame, &Overlay::default());
-            return if self.is_refused() { robot.keep_waiting(Trouble::in_the_way(intruded), &[]) } else { Ok(()) };
+            return self.report_no_board(robot, glimpse, intruded);
         };
         let tubes = overlay_tubes(&best.board, &best.colours, &best.tubes);
         robot.observer.frame(&glimpse.frame, &Overlay { tubes, ..Overlay::default() });
@@ -131,6 +130,12 @@ impl Scan {
             robot.say(Event::Board { board: best.puzzle(), colours });
         }
         robot.keep_waiting(why, cells)
+    }
+
+    /// The same, with no reading worth showing.
+    pub fn report_no_board(&self, robot: &mut Robot, glimpse: &Glimpse, intruded: bool) -> Result<(), Ending> {
+        robot.observer.frame(&glimpse.frame, &Overlay::default());
+        if self.is_refused() { robot.keep_waiting(Trouble::in_the_way(intruded), &[]) } else { Ok(()) }
     }
 }
 

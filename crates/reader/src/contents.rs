@@ -202,7 +202,7 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
     let shown: Vec<(usize, usize)> = all.filter(|&(tube, level)| mask[tube].get(level) != Some(&true)).collect();
     let colour = |&(tube, level): &(usize, usize)| places.samples[tube][level].colour;
     let usual = mean_colour(&shown.iter().map(colour).collect::<Vec<_>>());
-    let middles: Vec<f32> = (0..comb.bounds.len()).map(|level| comb.even_middle(level)).collect();
+    let middles = comb.even_middles();
     let follows = |out: i32, up: i32| {
         mean(shown.iter().map(|cell| {
             dot(minus(colour(cell), usual), columns[cell.0].colour(out as f32, middles[cell.1] + up as f32))

@@ -5,7 +5,7 @@ use vision::Points;
 
 use crate::column::{Column, Sample};
 use crate::contents::{GREY, LEAST_INK, Places, hovering_ball, rule_of};
-use crate::grouping::{Grouping, by_distance, by_symbols, by_tubefuls, regardless};
+use crate::grouping::{Grouping, by_distance, by_symbols, by_tubefuls, regardless, strays};
 use crate::icons::Icon;
 use crate::levels::Comb;
 use crate::light::{even_shades, plain_shade};
@@ -22,9 +22,9 @@ const MOST_CELLS: usize = 250;
 const SYMBOL_INK: f32 = 30.0;
 /// Glare of this much linear light, with white as 1, is blamed for a doubt.
 const TELLING_GLARE: f32 = 0.03;
-
-/// A filling with less margin than this may have missed cells, so each colour must lie within this many steps of shade.
+/// A filling with less margin than this may have missed cells.
 const SHAKY_MARGIN: f32 = 2.0;
+/// Steps of shade within which each cell of such a filling must lie from the rest of its colour.
 const STRAY_WHEN_SHAKY: f32 = 7.0;
 
 /// Decides whether marked cells are hidden, among readings that differ only in that.
@@ -211,15 +211,15 @@ impl<'a> Cut<'a> {
             premise.mask.iter().enumerate().flat_map(|(tube, cells)| (0..cells.len()).map(move |level| (tube, level)));
         let bold = cells.filter(|&(tube, level)| premise.places.fullness[tube][level] > 45.0);
         let colours: Vec<Rgb> = bold.map(|(tube, level)| self.samples[tube][level].colour).collect();
-        let full = premise.capacities().enumerate().filter(|&(tube, own)| premise.mask[tube].len() == own);
+        let mut full = premise.capacities().enumerate().filter(|&(tube, own)| premise.mask[tube].len() == own);
         let is_coloured = |place: &Sample| colours.iter().any(|&colour| apart(colour, place.colour) < 9.0);
         let spilt = |(tube, own): (usize, usize)| {
-            let [top, above] = [self.samples[tube].get(own.checked_sub(1)?)?, self.samples[tube].get(own)?];
+            let Some([.., top, above]) = self.samples[tube].get(..=own) else { return false };
             // An uneven place may hold only the surface of the top cell, unless it has another colour.
             let is_another = apart(top.colour, above.colour) > 30.0 && vividness(above.colour) > GREY;
-            Some(is_coloured(above) && (above.unevenness < 10.0 || is_another))
+            is_coloured(above) && (above.unevenness < 10.0 || is_another)
         };
-        full.filter_map(spilt).any(|spilt| spilt)
+        full.any(spilt)
     }
 
     /// Whether a tube's top colour goes on well past the boundary where it should end.
@@ -320,7 +320,7 @@ fn group(
         let mut grouping = if symbols { by_symbols(&points, seen, capacity) } else { by_tubefuls(&points, capacity) };
         // If dull cells were taken for empty, what is left of two colours can pass for one.
         if premise.margin < SHAKY_MARGIN {
-            grouping.doubt_strays(&points, STRAY_WHEN_SHAKY);
+            grouping.doubts.extend(strays(&points, &grouping.groups, STRAY_WHEN_SHAKY));
         }
         grouping
     });

@@ -22,14 +22,6 @@ pub(crate) struct Grouping {
 }
 
 impl Grouping {
-    /// Doubts each cell that is more than `furthest` from the rest of its colour.
-    pub fn doubt_strays(&mut self, points: &Points, furthest: f32) {
-        for group in self.groups.iter().filter(|group| group.len() > 1) {
-            let strays = group.iter().filter(|&&cell| points.between(&[cell], &without(group, cell)) > furthest);
-            self.doubts.extend(strays.map(|&cell| (cell, Cause::Count)));
-        }
-    }
-
     /// Doubts each group that a sure `rival` does not have.
     pub fn doubt_unless_like(&mut self, rival: Option<Self>) {
         let Some(rival) = rival.filter(|rival| rival.doubts.is_empty()) else { return };
@@ -47,6 +39,13 @@ fn noise(points: &Points, groups: &[Vec<usize>]) -> f32 {
 
 fn without(group: &[usize], cell: usize) -> Vec<usize> {
     group.iter().copied().filter(|&other| other != cell).collect()
+}
+
+/// A doubt for each cell that is more than `furthest` from the rest of its tubeful.
+pub(crate) fn strays(points: &Points, groups: &[Vec<usize>], furthest: f32) -> Vec<(usize, Cause)> {
+    let cells = groups.iter().flat_map(|group| group.iter().map(move |&cell| (group, cell)));
+    let far = cells.filter(|&(group, cell)| points.between(&[cell], &without(group, cell)) > furthest);
+    far.map(|(_, cell)| (cell, Cause::Count)).collect()
 }
 
 /// Every cell is in sight and all tubes are alike, so each colour has `capacity` cells, or a multiple.
@@ -71,12 +70,10 @@ pub(crate) fn by_tubefuls(points: &Points, capacity: usize) -> Grouping {
     if let ([only], true) = (doubled.as_slice(), noise > 0.6) {
         doubts.extend(only.iter().map(|&cell| (cell, Cause::CloseColours)));
     }
+    doubts.extend(strays(points, &groups, FURTHEST_STRAY));
     for (number, group) in groups.iter().enumerate() {
         for (place, &cell) in group.iter().enumerate() {
             let own = points.between(&[cell], &without(group, cell));
-            if own > FURTHEST_STRAY {
-                doubts.push((cell, Cause::Count));
-            }
             for other in groups.iter().enumerate().filter(|other| other.0 != number).map(|other| other.1) {
                 let rival = points.between(&[cell], other);
                 let swap = (0..other.len())

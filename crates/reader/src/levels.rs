@@ -43,10 +43,11 @@ impl Comb {
         (self.bounds[level] + self.bounds[level + 1]) / 2.0
     }
 
-    /// The middle of a level if all were equally tall, as balls are.
-    pub fn even_middle(&self, level: usize) -> f32 {
+    /// The middle of each level if all were equally tall, as balls are.
+    pub fn even_middles(&self) -> Vec<f32> {
         let starts = self.bounds.iter().enumerate().skip(1).map(|(level, bound)| bound - level as f32 * self.pitch);
-        median(starts) + (level as f32 + 0.5) * self.pitch
+        let start = median(starts);
+        (0..self.bounds.len()).map(|level| start + (level as f32 + 0.5) * self.pitch).collect()
     }
 
     /// How many levels fit in a tube of this height.

@@ -5,7 +5,7 @@ use vision::{Lab, linear_from_srgb};
 use crate::column::Sample;
 use crate::contents::Places;
 use crate::scene::UNIT;
-use crate::stats::{Rgb, best, mean, median, quantile};
+use crate::stats::{Rgb, best, mean, mean_colour, median, quantile};
 
 /// A colour in a space where one step is about as visible among vivid colours as among greys. In plain CIELAB one
 /// vivid blue varies more than two greys differ.
@@ -139,7 +139,7 @@ fn looseness(shades: &[Shade], mates: usize) -> f32 {
 
 /// The mean distance of shades from their middle.
 fn spread(shades: &[Shade]) -> f32 {
-    let middle = [0, 1, 2].map(|axis| mean(shades.iter().map(|shade| shade[axis])));
+    let middle = mean_colour(shades);
     mean(shades.iter().map(|shade| (0..3).map(|axis| (shade[axis] - middle[axis]).powi(2)).sum::<f32>().sqrt()))
 }
 
