@@ -126,7 +126,10 @@ impl Scene {
     }
 
     pub fn replace_backdrop(&mut self, looks: &[&Look]) {
-        self.backdrop = looks.first().map(|look| Backdrop::of(look.view()));
+        match (&mut self.backdrop, looks.first().map(|look| look.view())) {
+            (Some(backdrop), Some(view)) => backdrop.renew(view),
+            (none, view) => *none = view.map(Backdrop::of),
+        }
         looks.iter().skip(1).for_each(|look| self.remember(look));
     }
 }

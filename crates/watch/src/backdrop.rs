@@ -6,23 +6,19 @@ use geometry::{Glass, Grid, Point, Rect};
 
 use crate::View;
 use crate::gantry_colours::GantryColours;
-use crate::view::{Rgb, difference, widened};
+use crate::view::{Rgb, UNSEEN, difference, widened};
 
 /// Levels of 255 by which a pixel must differ from the backdrop to be something in front of it.
 const CHANGED_LEVELS: u8 = 22;
-/// Millimetres of slip looked for in each direction. A larger one fails the other checks.
-const FARTHEST_SLIP: i32 = 26;
-/// Millimetres. A smaller slip is within the shadow's own error, and the tap still lands.
-const LEAST_SLIP: f64 = 3.0;
-/// Votes for a changed pixel under the shadow, and against an unchanged one. The gantry often matches what is
-/// behind it, so an unchanged pixel says less.
-const VOTES: (i32, i32) = (4, -1);
-/// Square millimetres of change beside the shadow that a slip must explain: a piece of the stylus.
-const LEAST_EXPLAINED: i32 = 30;
-/// Votes that a slip of 6 mm gains on any rig, and that a moving background does not.
-const CLEAR_GAIN: i32 = 1000;
-/// Square millimetres of change that a slip and a moving background can make. More is a hand, or new light.
-const MOST_STRAY: i32 = 6000;
+/// Millimetres of slip looked for in each direction. A larger one is taken for this much.
+const FARTHEST_SLIP: i32 = 14;
+/// Millimetres by which the calibrated shadow may be out. A tap that is so far out still lands.
+const SHADOW_ERROR: i32 = 2;
+/// Millimetres below which a slip may yet be that error, and needs more evidence.
+const SMALL_SLIP: f64 = 5.0;
+/// The log odds that a small slip, and any other, must gain. On simulated rigs a carriage in place gained up to 190
+/// by a small one and 80 by another, and 99% of slips of 6 mm gained over 90.
+const LEAST_GAIN: (f32, f32) = (250.0, 90.0);
 /// Millimetres round the gantry within which the memory is left alone, lest a small slip become part of it.
 const GANTRY_BERTH: usize = 10;
 
@@ -63,39 +59,34 @@ impl Backdrop {
         }
     }
 
+    /// Starts again from `view`, but keeps the gantry's colours: a clear view shows few of them.
+    pub fn renew(&mut self, view: &View) {
+        self.memory.fill(None);
+        self.remember(view);
+    }
+
     /// How far the gantry is from where its step count puts it, if that is plain to see.
+    ///
+    /// Each pixel gives the odds that it shows the gantry, and the shadow is slid to where they add up to most.
     pub fn slip(&self, view: &View) -> Option<Point<Glass>> {
-        let width = self.grid.width as usize;
-        let changed: Vec<Option<bool>> = (self.memory.iter().zip(&view.pixels))
-            .map(|(then, &now)| {
-                then.map(|then| difference(then, now) > CHANGED_LEVELS).or_else(|| self.gantry_colours.is_gantry(now))
-            })
-            .collect();
-        let stray = |index: usize| i32::from(changed[index] == Some(true) && !view.covered[index]);
-        let stray_area: i32 = (0..changed.len()).map(stray).sum();
-        if !(LEAST_EXPLAINED..MOST_STRAY).contains(&stray_area) {
-            return None;
-        }
-        let vote = |index: usize| changed[index].map_or(0, |changed| if changed { VOTES.0 } else { VOTES.1 });
-        let (votes, strays) = (RowSums::of(self.grid, vote), RowSums::of(self.grid, stray));
-        let runs = runs(&view.shadow, width);
-        let reach = || (-FARTHEST_SLIP..=FARTHEST_SLIP).step_by(2);
-        let (best, shift) = reach()
-            .flat_map(|x| reach().map(move |y| [x, y]))
-            .map(|shift| (votes.under(&runs, shift), shift))
-            .max_by_key(|&(score, [x, y])| (score, -x.abs() - y.abs()))?;
-        let offset = Point::new(f64::from(shift[0]), f64::from(shift[1]));
-        let explained = strays.under(&runs, shift);
-        // A hand or an advert goes on beyond the place where the gantry would end.
-        let farther = offset * (1.0 + GANTRY_BERTH as f64 / offset.length().max(1.0));
-        let beyond = strays.under(&runs, [farther.x as i32, farther.y as i32]) - explained;
-        let gain = best - votes.under(&runs, [0, 0]);
-        let is_plain = gain >= LEAST_EXPLAINED * VOTES.0 && 5 * beyond <= 3 * explained;
-        // A tall carriage that has slipped hides ground which was never seen, and that too shows as change beyond it.
-        let plain = is_plain || (gain >= CLEAR_GAIN && beyond <= 2 * explained && stray_area < MOST_STRAY / 3);
-        // A best fit at the end of the search is a change that goes on beyond it.
-        let is_found = shift.iter().all(|mm| mm.abs() < FARTHEST_SLIP);
-        (plain && is_found && explained >= LEAST_EXPLAINED && offset.length() >= LEAST_SLIP).then_some(offset)
+        let (width, height, odds) = (self.grid.width as i32, self.grid.height as i32, self.gantry_colours.odds());
+        let vote = |index: usize| {
+            let (now, x, y) = (view.pixels[index], index as i32 % width, index as i32 / width);
+            // The shadow is not known beyond the view, so near its border a moved one would seem to end.
+            let is_near_border = x.min(y).min(width - 1 - x).min(height - 1 - y) < FARTHEST_SLIP;
+            let has_changed = self.memory[index].map(|then| difference(then, now) > CHANGED_LEVELS);
+            if now == UNSEEN || is_near_border { 0.0 } else { odds.of(now, has_changed) }
+        };
+        let (votes, runs) = (RowSums::of(self.grid, vote), runs(&view.shadow, width as usize));
+        let best_within = |mm: i32| {
+            let reach = || (-mm..=mm).step_by(2);
+            let shifts = reach().flat_map(|x| reach().map(move |y| [x, y]));
+            shifts.map(|shift| (votes.under(&runs, shift), shift)).max_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        let ((best, shift), (in_place, _)) = (best_within(FARTHEST_SLIP)?, best_within(SHADOW_ERROR)?);
+        let offset = Point::from(shift.map(f64::from));
+        let least = if offset.length() < SMALL_SLIP { LEAST_GAIN.0 } else { LEAST_GAIN.1 };
+        (best - in_place >= least).then_some(offset)
     }
 }
 
@@ -118,21 +109,21 @@ fn runs(mask: &[bool], width: usize) -> Vec<(i32, Range<i32>)> {
 /// Running totals along each row, which sum a stretch in one subtraction.
 struct RowSums {
     width: i32,
-    rows: Vec<Vec<i32>>,
+    rows: Vec<Vec<f32>>,
 }
 
 impl RowSums {
-    fn of(grid: Grid, value: impl Fn(usize) -> i32) -> Self {
+    fn of(grid: Grid, value: impl Fn(usize) -> f32) -> Self {
         let width = grid.width as usize;
         let row = |y: usize| {
-            let mut sums = vec![0; width + 1];
+            let mut sums = vec![0.0; width + 1];
             (0..width).for_each(|x| sums[x + 1] = sums[x] + value(y * width + x));
             sums
         };
         Self { width: width as i32, rows: (0..grid.height as usize).map(row).collect() }
     }
 
-    fn under(&self, runs: &[(i32, Range<i32>)], [right, down]: [i32; 2]) -> i32 {
+    fn under(&self, runs: &[(i32, Range<i32>)], [right, down]: [i32; 2]) -> f32 {
         let sum = |(y, run): &(i32, Range<i32>)| {
             let row = self.rows.get(usize::try_from(y + down).ok()?)?;
             let up_to = |x: i32| row[(x + right).clamp(0, self.width) as usize];
@@ -154,7 +145,11 @@ mod tests {
         let mut view = View::painted(|at| if paint(at) { [30; 3] } else { [160; 3] });
         view.shadow = (0..view.pixels.len()).map(|i| carriage_at(100.0).contains(view.grid.centre_of(i))).collect();
         view.covered = widened(&view.shadow, 240, 3);
-        Backdrop::of(&View::painted(|_| [160; 3])).slip(&view)
+        let mut backdrop = Backdrop::of(&View::painted(|_| [160; 3]));
+        let mut earlier = View::painted(|at| if carriage_at(100.0).contains(at) { [30; 3] } else { [160; 3] });
+        (earlier.shadow, earlier.covered) = (view.shadow.clone(), view.covered.clone());
+        backdrop.remember(&earlier);
+        backdrop.slip(&view)
     }
 
     #[test]
@@ -165,6 +160,6 @@ mod tests {
 
     #[test]
     fn a_hand_beside_the_carriage_is_no_slip() {
-        assert_eq!(expecting_it_at_100(|at| at.x > 110.0 && (70.0..150.0).contains(&at.y)), None);
+        assert_eq!(expecting_it_at_100(|at| at.x > 100.0 && (70.0..150.0).contains(&at.y)), None);
     }
 }

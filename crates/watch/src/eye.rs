@@ -6,7 +6,7 @@ use image::RgbImage;
 use rig::Machine;
 
 use crate::Screen;
-use crate::view::{Rgb, View, blend, mean_of_nine, merge, widened};
+use crate::view::{Rgb, UNSEEN, View, blend, mean_of_nine, merge, widened};
 
 /// Millimetres added round the gantry's shadow, for its calibration error, blur and backlash.
 const SHADOW_MARGIN: usize = 3;
@@ -71,12 +71,12 @@ impl Eye {
         let mut shadow = vec![false; count];
         tips.iter().for_each(|&tip| merge(&mut shadow, &self.calibration.shadow(tip, &self.grid)));
         if !self.accepts(picture) {
-            return View { grid: self.grid, pixels: vec![[0; 3]; count], shadow, covered: vec![true; count] };
+            return View { grid: self.grid, pixels: vec![UNSEEN; count], shadow, covered: vec![true; count] };
         }
         let mut covered = widened(&shadow, self.grid.width as usize, SHADOW_MARGIN);
         merge(&mut covered, &self.sources.iter().map(Option::is_none).collect::<Vec<_>>());
         let pixels =
-            self.sources.iter().map(|source| source.map_or([0; 3], |at| mean_of_nine(picture, at, self.stride)));
+            self.sources.iter().map(|source| source.map_or(UNSEEN, |at| mean_of_nine(picture, at, self.stride)));
         View { grid: self.grid, pixels: pixels.collect(), shadow, covered }
     }
 

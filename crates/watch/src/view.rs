@@ -6,6 +6,9 @@ use image::RgbImage;
 /// An sRGB pixel.
 pub(crate) type Rgb = [u8; 3];
 
+/// What a view holds beyond the camera's picture.
+pub(crate) const UNSEEN: Rgb = [0; 3];
+
 /// The largest difference of any channel.
 pub(crate) fn difference(a: Rgb, b: Rgb) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
