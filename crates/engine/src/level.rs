@@ -135,9 +135,13 @@ impl<'a> LevelRun<'a> {
     pub fn consult<T>(&mut self, call: impl FnOnce(&mut dyn Game, &mut Report) -> T) -> T {
         let mut report = Report::default();
         let result = call(self.game, &mut report);
+        self.pass_on(report);
+        result
+    }
+
+    fn pass_on(&mut self, report: Report) {
         report.findings.iter().for_each(|finding| self.world.keep_frame(finding));
         report.events.into_iter().for_each(|event| self.say(event));
-        result
     }
 
     pub fn next_step(&mut self) -> Step {
@@ -152,7 +156,7 @@ impl<'a> LevelRun<'a> {
             buttons: &buttons,
         };
         let step = self.game.next_step(&context, &mut report);
-        self.consult(|_, passed_on| *passed_on = report);
+        self.pass_on(report);
         step
     }
 

@@ -39,8 +39,11 @@ pub(crate) enum Phase {
     Approach(Touch, Watch),
     /// Judging looks with no touch in hand.
     Verify(Watch),
-    /// Off the screen, looking for a button that the game has asked for.
-    Seek(String, Box<Survey>),
+    /// Off the screen, looking for a button that the game has asked for, since the screen was clear.
+    Seek {
+        button: String,
+        since: Option<Duration>,
+    },
     /// Beside a button or the owner's spot, for a last sight of it.
     Aim(Spot, Option<Point<Glass>>),
     /// The short way from there onto it.
@@ -70,7 +73,7 @@ impl Phase {
             Self::Plan => "plan",
             Self::Approach(..) => "approach",
             Self::Verify(_) => "verify",
-            Self::Seek(..) => "seek",
+            Self::Seek { .. } => "seek",
             Self::Aim(..) => "aim",
             Self::Reach(..) => "reach",
             Self::Touch(..) => "touch",
@@ -100,7 +103,7 @@ pub(crate) struct Survey {
     pub pace: ReadingPace,
     /// What the last reading said is in the way.
     pub obstacle: Option<crate::game::Reading>,
-    /// Since when the game has been unsure, or a button has not been found.
+    /// Since when the game has been unsure.
     pub fruitless_since: Option<Duration>,
 }
 

@@ -37,7 +37,7 @@ pub(super) fn follow(step: Step, watch: Watch) -> Phase {
         Step::Touch(touch) => Phase::Approach(touch, watch),
         Step::Watch => Phase::Verify(watch),
         Step::Read => Phase::read(),
-        Step::Press(name) => Phase::Seek(name, Box::default()),
+        Step::Press(button) => Phase::Seek { button, since: None },
         Step::Wait(ending) => Phase::Wait(ending),
         Step::End(ending) => Phase::Done(ending),
     }
@@ -114,10 +114,11 @@ fn is_time_to_look(level: &mut LevelRun, touch: Option<&Touch>, watch: &Watch) -
     let soonest = watch.last_look.map_or(Duration::ZERO, |last| last + period);
     let travelling = level.stylus.arrives_in > LAST_LOOK_LEAD;
     let (until, or_arrival) = match level.game.wants_look_at() {
-        Some(moment) if travelling && touch.is_some() && watch.heading == Heading::Touch => {
-            (Some(moment.saturating_add(level.look_lag.min(MOST_LAG)).max(soonest)), Some(LAST_LOOK_LEAD))
+        Some(moment) => {
+            let is_bound_for_touch = travelling && touch.is_some() && watch.heading == Heading::Touch;
+            let until = moment.saturating_add(level.look_lag.min(MOST_LAG)).max(soonest);
+            (Some(until), is_bound_for_touch.then_some(LAST_LOOK_LEAD))
         }
-        Some(moment) => (Some(moment.saturating_add(level.look_lag.min(MOST_LAG)).max(soonest)), None),
         None if travelling => (None, Some(LAST_LOOK_LEAD)),
         None => (Some(touch.map_or(soonest, |it| it.not_before.saturating_sub(LAST_LOOK_LEAD).max(soonest))), None),
     };

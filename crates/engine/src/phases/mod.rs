@@ -56,12 +56,12 @@ pub(crate) fn step(level: &mut LevelRun, phase: &mut Phase) {
         _ if level.is_stopped => Err(ScreenError::Stopped),
         Phase::Paused { by_owner } => wait::paused(level, by_owner),
         _ if level.start.paused && level.heeds_pause => wait::pause(level, true),
-        Phase::Prepare => recover::prepare(level),
+        Phase::Prepare => recover::prepare(level).map(|()| Some(Phase::read())),
         Phase::Read(survey) => read::step(level, survey),
         Phase::Plan => Ok(Some(approach::follow(level.next_step(), Watch::default()))),
         Phase::Approach(touch, watch) => approach::step(level, Some(touch), watch),
         Phase::Verify(watch) => approach::step(level, None, watch),
-        Phase::Seek(name, survey) => spot::seek(level, name, survey),
+        Phase::Seek { button, since } => spot::seek(level, button, since),
         Phase::Aim(spot, heading) => spot::aim(level, spot, heading),
         Phase::Reach(spot, surroundings) => spot::reach(level, spot, surroundings),
         Phase::Touch(target, look) => gate::pass(level, target, look),
@@ -100,7 +100,7 @@ fn after_error(level: &mut LevelRun, phase: &Phase, error: ScreenError) -> Optio
                 return ends(Outcome::HardwareFault);
             }
             match level.sleep(RETRY) {
-                Err(ScreenError::Stopped) => Some(Phase::Done(Ending::new(Outcome::Stopped, "the rig was stopped"))),
+                Err(stop @ ScreenError::Stopped) => after_error(level, phase, stop),
                 // The gate's look will be stale, and the touch may or may not have been made.
                 _ => matches!(phase, Phase::Touch(..)).then(|| recover::afresh(level)),
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::approach::{HAND, follow};
-use super::spot;
+use super::{recover, spot};
 use crate::button::NEXT;
 use crate::event::Event;
 use crate::game::{Reading, Step};
@@ -134,10 +134,7 @@ fn wait(level: &mut LevelRun, survey: &mut Survey) -> Result<Option<Phase>, Scre
     // The first level is read from home already.
     let is_away = level.start.mechanics.travel.has_gantry() && (level.first_look.is_some() || level.start.level > 1);
     if ending.is_none() && is_away && unsure_for > LOOK_FROM_HOME && !std::mem::replace(&mut survey.has_homed, true) {
-        level.say(Event::Homing);
-        level.is_prepared = false;
-        level.ask(Request::Prepare)?;
-        level.is_prepared = true;
+        recover::prepare(level)?;
         survey.pace.hurry(level.now);
     } else if survey.obstacle.is_some() {
         level.ask(Request::Rest)?;

@@ -14,14 +14,14 @@ const MOST_IN_A_LEVEL: u32 = 80;
 /// Every this many recoveries in a row, the gantry is homed in case it has slipped unseen.
 const HOME_EVERY: u32 = 3;
 
-pub(super) fn prepare(level: &mut LevelRun) -> Result<Option<Phase>, ScreenError> {
+pub(super) fn prepare(level: &mut LevelRun) -> Result<(), ScreenError> {
     if level.start.mechanics.travel.has_gantry() && !level.is_screen_away() {
         level.say(Event::Homing);
     }
     level.is_prepared = false;
     level.ask(Request::Prepare)?;
     level.is_prepared = true;
-    Ok(Some(Phase::read()))
+    Ok(())
 }
 
 /// The phase that takes nothing for granted.

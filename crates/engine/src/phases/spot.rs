@@ -14,7 +14,7 @@ use crate::event::{Event, Outcome};
 use crate::game::Ending;
 use crate::level::LevelRun;
 use crate::look::Look;
-use crate::phase::{Phase, Spot, Survey, Target};
+use crate::phase::{Phase, Spot, Target};
 use crate::surroundings::Surroundings;
 use crate::touchscreen::ScreenError;
 use crate::waiting::Cause;
@@ -56,14 +56,18 @@ pub(super) fn for_button(level: &mut LevelRun, index: usize, pose: Pose) -> Phas
 }
 
 /// Looks for a button that the game has asked for.
-pub(super) fn seek(level: &mut LevelRun, name: &str, survey: &mut Survey) -> Result<Option<Phase>, ScreenError> {
-    if !survey.is_clear {
+pub(super) fn seek(
+    level: &mut LevelRun,
+    name: &str,
+    since: &mut Option<Duration>,
+) -> Result<Option<Phase>, ScreenError> {
+    if since.is_none() {
         level.ask(Request::Clear)?;
-        survey.is_clear = true;
     }
     if !level.arrive()? {
         return Ok(None);
     }
+    let since = *since.get_or_insert(level.now);
     let look = level.look(true)?;
     level.show(&look);
     let placed = level.placed_restart().filter(|_| name == RESTART);
@@ -76,7 +80,7 @@ pub(super) fn seek(level: &mut LevelRun, name: &str, survey: &mut Survey) -> Res
         )));
     } else if let Some((index, pose)) = level.find_button(&look, |_, taught| taught == name) {
         return Ok(Some(for_button(level, index, pose)));
-    } else if level.now < *survey.fruitless_since.get_or_insert(level.now) + SEEK_FOR {
+    } else if level.now < since + SEEK_FOR {
         level.sleep(2 * BETWEEN_LOOKS)?;
         return Ok(None);
     }
