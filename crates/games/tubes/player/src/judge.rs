@@ -9,7 +9,7 @@ use std::time::Duration;
 use puzzle::Board;
 
 use crate::appearance::{Appearance, Samples, visible};
-use crate::boards::{Content, Slot, content, differing, is_finished, slots, uncovered};
+use crate::boards::{Content, Slot, content, differing, is_finished, may_be_won, slots, uncovered};
 use crate::possibilities::Possibilities;
 use crate::timing::Timing;
 
@@ -254,7 +254,14 @@ impl Evidence {
         };
         let cases = expected.possibilities.cases().into_iter();
         let others = cases.filter(|&((rival, _), weight)| rival != candidate && weight >= RIVAL * chance);
-        others.map(|(case, _)| case).filter(|&(rival, selected)| rival != 0 || !is_refuted(selected)).collect()
+        // A win is never taken on the odds: the last tap may only have lifted its tube.
+        let last_pour = expected.possibilities.candidates[candidate].pours.last().filter(|_| may_be_won(board));
+        let only_lifted = last_pour.map(|pour| (0, Some(pour.to)));
+        others
+            .map(|(case, _)| case)
+            .chain(only_lifted)
+            .filter(|&(rival, selected)| rival != 0 || !is_refuted(selected))
+            .collect()
     }
 
     /// Whether the looks so far prove that the candidate's pour at least began.

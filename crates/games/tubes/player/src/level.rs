@@ -144,6 +144,9 @@ impl Level {
         let Some(pour) = pour else { return };
         // The game may have a habit that none of the possibilities allows for.
         self.tracker.possibilities.allow(&[None, Some(pour.from), Some(pour.to)], 0.05);
+        if failures > 1 {
+            self.tracker.doubt_selection();
+        }
         if !self.planner.pours.is_empty()
             && let Some(wait) = ways.timing.learn_lost_pour(delay)
         {

@@ -79,7 +79,11 @@ impl Reread {
         } else if let Some(ending) = level.win_if_begun(ways, report) {
             return Ok(Reading::Ended(ending));
         }
-        let is_win_screen = shows_win_screen(level, look, &samples);
+        let is_in_place = |doubt: &Doubt| {
+            Shift::between(&level.tracker.layout.places, &TubeLayout::new(&doubt.best.tubes, look).places).is_some()
+        };
+        // Tubes that the reader finds undimmed have only a new light on them.
+        let is_win_screen = !scan.doubts().any(is_in_place) && shows_win_screen(level, ways, look, &samples);
         match (std::mem::replace(&mut self.saw_win_screen, is_win_screen), is_win_screen) {
             (true, true) => Ok(Reading::Ended(level.win(ways, report))),
             (false, true) => Ok(Reading::Again),
@@ -309,8 +313,12 @@ fn in_new_light(level: &Level, samples: &Samples) -> Option<Seen> {
     Some(Seen { board: board.clone(), lifted: None, layout: Some(tracker.layout.clone()) })
 }
 
-fn shows_win_screen(level: &Level, look: &Look, samples: &Samples) -> bool {
+fn shows_win_screen(level: &Level, ways: &Ways, look: &Look, samples: &Samples) -> bool {
     let tracker = &level.tracker;
+    // A board that is in plain view and cannot be read is no win screen.
+    if !tracker.expectation(&ways.timing).upheaval(samples).1 && !tracker.screen.is_covered(look) {
+        return false;
+    }
     let was_veiled = level.veiled.is_some_and(|[first, latest]| latest >= first + LONGER_THAN_A_FADE);
     // Some games do not wait for the tubes to be full, or for every cell to show.
     let may_have_ended = may_be_won(tracker.board()) && !level.is_freshly_read && tracker.awaited().is_none();

@@ -92,7 +92,12 @@ impl Timing {
         if self.taken.len() < TAKEN_FOR_PROOF {
             self.between_taps = (self.between_taps + BETWEEN_TAPS.0).min(BETWEEN_TAPS.1);
         }
-        let delay = delay.filter(|&delay| self.may_be_early(delay))?;
+        let delay = delay.filter(|&delay| delay < LOCKOUT.1)?;
+        if !self.may_be_early(delay) {
+            // The end of a pour that the gantry hid is only estimated, so the proof must be made again.
+            self.taken.remove(0);
+            return None;
+        }
         self.early_taps_lost += 1;
         let longer = (delay + delay.clamp(STEP, 2 * STEP)).min(LOCKOUT.1);
         ((delay < CHEAP_WAIT || self.early_taps_lost > 1) && longer > self.input_lockout).then(|| {
@@ -125,5 +130,6 @@ mod tests {
         let mut timing = Timing::default();
         (0..TAKEN_FOR_PROOF).for_each(|_| timing.learn_taken_tap(ms(500)));
         assert_eq!((timing.chance_deaf(Some(ms(600)), true), timing.learn_lost_pour(Some(ms(600)))), (0.0, None));
+        assert_eq!(timing.learn_lost_pour(Some(ms(600))), Some(ms(1300)), "unless two are lost running");
     }
 }

@@ -210,7 +210,7 @@ impl Tracker {
         let cells: usize = board.tubes.iter().map(|tube| tube.cells.len()).sum();
         let more_exist = seen.len() * board.tubes.iter().map(|tube| tube.capacity).min()? < cells;
         let recalled = self.memory.recall(tube, level).filter(|colour| unseen.contains(colour));
-        let named = self.appearance.name_uncovered(&seen, more_exist, srgb)?;
+        let named = self.appearance.name_uncovered(&seen, more_exist, (tube, level), srgb)?;
         tracing::debug!(tube, level, ?srgb, ?named, ?recalled, "uncovered");
         Some(match (named, recalled) {
             (Uncovered::Known(colour), Some(recalled)) => {

@@ -22,6 +22,8 @@ const UNCHANGED: (f64, f64) = (12.0, 0.4);
 const DARKEST_VEIL: f64 = 0.25;
 /// Levels of 255 by which a point must have changed to be something new, and the square millimetres that must have.
 const NEWS: (u8, f64) = (45, 250.0);
+/// Square millimetres that a win screen changes at least: more than the cells of two tubes.
+const LEAST_COVER: f64 = 1200.0;
 /// The correlation of edges from which the game shows through. Unrelated pictures stay below half of it.
 const SHOWS_THROUGH: f64 = 0.25;
 /// ΔE by which a slot must be more like one thing than another to be seen as it, however dimly.
@@ -59,12 +61,16 @@ impl GameScreen {
 
     /// Whether something as large as a button has appeared beside the tubes since `first`. A move counter is smaller.
     pub fn has_news(&self, first: &Look, look: &Look) -> bool {
-        let is_new = |at: &Point<Glass>| {
-            let colours = first.view().colour(*at).zip(look.view().colour(*at));
-            colours.is_some_and(|(then, now)| then.iter().zip(now).any(|(then, now)| then.abs_diff(now) > NEWS.0))
-        };
+        let is_new = |at: &Point<Glass>| differs(first.view().colour(*at).zip(look.view().colour(*at)));
         let count = self.points.iter().zip(&self.on_tube).filter(|(at, on_tube)| !**on_tube && is_new(at)).count();
         count as f64 * LATTICE.0.powi(2) >= NEWS.1
+    }
+
+    /// Whether more has changed than a pour changes, since the screen was last remembered.
+    pub fn is_covered(&self, look: &Look) -> bool {
+        let is_new = |(then, at): &(&Option<[u8; 3]>, &Point<Glass>)| differs(then.zip(look.view().colour(**at)));
+        let count = self.colours.iter().zip(&self.points).filter(is_new).count();
+        count as f64 * LATTICE.0.powi(2) >= LEAST_COVER
     }
 
     /// Whether `look` still shows the game's backdrop, or its outlines through a veil.
@@ -96,6 +102,10 @@ impl GameScreen {
         tracing::debug!(unchanged, veil, correlation, "the game under another screen");
         unchanged >= UNCHANGED.1 || correlation >= SHOWS_THROUGH
     }
+}
+
+fn differs(colours: Option<([u8; 3], [u8; 3])>) -> bool {
+    colours.is_some_and(|(then, now)| then.iter().zip(now).any(|(then, now)| then.abs_diff(now) > NEWS.0))
 }
 
 /// Whether the samples show, however dimly, that the pour from `before` to `after` was not made: a cell is still in its

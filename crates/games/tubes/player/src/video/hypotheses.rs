@@ -148,7 +148,7 @@ impl Hypotheses {
         for (tube, level) in self.stories.first().map(|story| unnamed(&story.board)).unwrap_or_default() {
             let known: Vec<u8> = (0..=u8::MAX).take(memory.colours.len()).collect();
             if let Some(srgb) = samples[tube][level].filter(|_| known.len() < MOST_COLOURS)
-                && self.appearance.name_uncovered(&known, true, srgb) == Some(Uncovered::New)
+                && self.appearance.name_uncovered(&known, true, (tube, level), srgb) == Some(Uncovered::New)
             {
                 let colour = memory.add_colour(&known, srgb);
                 self.appearance.note(tube, level, Some(Cell::Colour(colour)), srgb);

@@ -6,7 +6,7 @@ use engine::Outcome;
 use sim::apps::tubes::{RefusedPour, SelectionLook, WinScreen};
 use sim::{Advert, Fault, Hidden, Level};
 
-use crate::trial::{Trial, options};
+use crate::trial::{Calibrated, Trial, options};
 use crate::{RIG, night, one_pour, play_with, small, soak, ways};
 
 fn survives(fault: Fault, after_taps: usize) -> Trial {
@@ -116,6 +116,14 @@ fn a_slice_of_the_soak_is_won() {
         let (result, trial) = soak::level(&RIG, seed, 5, |_, _| {});
         assert!(result <= soak::Result::TrueDeadEnd, "seed {seed}:\n{}", trial.story());
         assert_eq!(trial.truth.offences(), []);
+    }
+}
+
+#[test]
+fn a_smudge_or_new_light_at_what_may_be_the_last_pour_is_no_win() {
+    for (seed, rig) in [(34, 2), (69, 5), (337, 1)] {
+        let (result, trial) = soak::level(&Calibrated::numbered(rig), seed, 12, |_, _| {});
+        assert!(result <= soak::Result::TrueDeadEnd, "seed {seed}:\n{}", trial.story());
     }
 }
 
