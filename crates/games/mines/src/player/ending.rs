@@ -11,7 +11,8 @@ use crate::{Cell, Position};
 /// game counts as over. The second outlasts most adverts.
 const VEILED_FOR: Duration = Duration::from_millis(2500);
 const HIDDEN_FOR: Duration = Duration::from_secs(12);
-/// One opening is believed to clear the board only if at most this share of it was undecided.
+/// One opening is believed to clear the board only if at most this share of it was undecided, or the game
+/// itself has answered with a dialog.
 const MOST_UNDECIDED: f64 = 0.2;
 
 /// Whether the taps that have not been seen to land can have won the game.
@@ -28,19 +29,20 @@ impl Level {
         if position.count(Cell::Mine) > 0 {
             let hit = self.pending.iter().find(|tap| position.cells()[tap.cell] == Cell::Mine);
             // Some games show the mines of a won game too.
-            let is_cleared = hit.is_none() && position.count(Cell::Covered) == 0 && self.prospect() != Prospect::Cannot;
+            let is_cleared =
+                hit.is_none() && position.count(Cell::Covered) == 0 && self.prospect(false) != Prospect::Cannot;
             return Some(if is_cleared { Ending::won() } else { self.loss(hit) });
         }
         // Many flag the last mines themselves, which settles it when the total is not known.
         let flags = position.count(Cell::Flag);
         let is_self_flagged = position.count(Cell::Covered) == 0 && flags > self.memory.position.count(Cell::Flag) + 1;
         let is_cleared = is_cleared(position, self.total.mines());
-        (is_cleared || (is_self_flagged && self.prospect() != Prospect::Cannot)).then(Ending::won)
+        (is_cleared || (is_self_flagged && self.prospect(false) != Prospect::Cannot)).then(Ending::won)
     }
 
     /// The ending once the board has been hidden or unreadable for so long since the last tap.
     pub(super) fn ending_unseen(&self, lasted: Duration, is_veiled: bool) -> Option<Ending> {
-        let (prospect, guess) = (self.prospect(), self.pending.iter().find(|tap| tap.risk > 0.0));
+        let (prospect, guess) = (self.prospect(is_veiled), self.pending.iter().find(|tap| tap.risk > 0.0));
         let patience = match prospect {
             _ if is_veiled => VEILED_FOR,
             Prospect::Must if guess.is_none() => HIDDEN_FOR,
@@ -74,12 +76,12 @@ impl Level {
         Ending::new(Outcome::Lost, reason)
     }
 
-    fn prospect(&self) -> Prospect {
+    fn prospect(&self, is_veiled: bool) -> Prospect {
         let (size, risks) = (self.memory.position.size(), &self.analysis.risks);
         let is_mine = |cell: usize| risks[cell] == Some(1.0);
         // Everything that the taps would open if no undecided cell were a mine.
         let mut is_reached = vec![false; size.cells()];
-        let mut next: Vec<usize> = self.pending.iter().map(|tap| tap.cell).collect();
+        let mut next: Vec<usize> = self.pending.iter().map(|tap| tap.cell).chain(self.opened_unseen()).collect();
         while let Some(cell) = next.pop() {
             if !std::mem::replace(&mut is_reached[cell], true) && !size.around(cell).any(is_mine) {
                 next.extend(size.around(cell).filter(|&near| risks[near].is_some()));
@@ -92,7 +94,7 @@ impl Level {
         let undecided = undecided.count();
         if self.pending.is_empty()
             || self.analysis.safe.iter().any(|&cell| !is_reached[cell])
-            || undecided as f64 > MOST_UNDECIDED * size.cells() as f64
+            || (!is_veiled && undecided as f64 > MOST_UNDECIDED * size.cells() as f64)
             || unreached > mines_left.unwrap_or(MOST_WALLED_IN)
         {
             Prospect::Cannot

@@ -18,6 +18,8 @@ const MOST_OFFSET: f64 = 0.14;
 const LEAST_KEPT: f64 = 0.6;
 /// A dialog's veil leaves less than this share of the brightness. Neither a lamp nor the exposure takes so much.
 const VEIL: f32 = 0.62;
+/// Fewer digits than this may all lie in one patch of glare.
+const FEWEST_INKS: usize = 6;
 /// A cell within this many levels of its last look has not changed, and one beyond `CHANGED` has.
 const UNCHANGED: f32 = 3.5;
 const CHANGED: f32 = 30.0;
@@ -63,7 +65,13 @@ impl Memory {
         let brightness = |tile: &Tile| tile.background.face.iter().sum::<f32>() + 30.0;
         // An opening may darken most cells, but not nearly all that were open or are mines.
         let lights = sighting.in_view().map(|(cell, tile)| brightness(tile) / brightness(&self.looks[cell]));
-        let light = vision::quantile(lights, 0.9);
+        // A dark skin has little light to lose, but its digits fade.
+        let ink = |(cell, tile): (usize, &Tile)| {
+            let (now, then) = tile.glyph.as_ref().zip(self.looks[cell].glyph.as_ref())?;
+            self.has_glyph_of(cell, tile).then(|| now.contrast / then.contrast)
+        };
+        let inks = (kept >= FEWEST_INKS).then(|| vision::quantile(sighting.in_view().filter_map(ink), 0.9));
+        let light = vision::quantile(lights, 0.9).min(inks.unwrap_or(1.0));
         tracing::debug!(digits, kept, light, sighting.bordered, sighting.offset, "the board");
         if light < VEIL {
             if 4 * kept > digits { Presence::Veiled } else { Presence::Lost }
@@ -178,9 +186,12 @@ impl Memory {
         let mut known = told.to_vec();
         for (cell, change) in self.changes(sighting) {
             let before = self.position.cells()[cell];
-            // An empty cell is held only while it stays so, since its digit may have been late.
-            let holds =
-                matches!(before, Cell::Open(1..)) || change < if before == Cell::Open(0) { CHANGED } else { UNCHANGED };
+            let holds = match before {
+                // An empty cell is held only while it stays so, since its digit may have been late.
+                Cell::Open(0) => change < CHANGED || sighting.tiles[cell].as_ref().is_some_and(|it| it.glyph.is_none()),
+                Cell::Open(_) => true,
+                _ => change < UNCHANGED,
+            };
             known[cell] = known[cell].or(holds.then_some(before));
         }
         let tiles: Vec<Tile> = sighting.tiles.iter().flatten().cloned().collect();

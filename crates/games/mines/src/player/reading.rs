@@ -23,6 +23,9 @@ const DOUBT_FOR: Duration = Duration::from_millis(1500);
 /// A guessed cell that shows no digit but something else for this long was a mine, whatever its picture.
 const BLAST_FOR: Duration = Duration::from_secs(4);
 
+/// The share by which two readings of one board's cells may differ in size.
+const SAME_PITCH: f64 = 0.08;
+
 /// A position read from one look.
 struct Candidate {
     memory: Memory,
@@ -95,7 +98,8 @@ impl MinesPlayer {
         let source = if look.is_upright() { Source::Screenshot } else { Source::Rig };
         let seen = find(&picture, source).ok_or(Failure::Absent { is_veiled: false })?;
         let grid: CellGrid<Glass> = seen.grid.mapped(|at| flat.glass_from_flat(Point::new(at.x, at.y)));
-        if seen.doubt == Some(ReadError::Partial) {
+        let is_part_of_known = self.level.as_ref().is_some_and(|level| is_part_of(&grid, &level.memory));
+        if seen.doubt == Some(ReadError::Partial) || is_part_of_known {
             return Err(Failure::Doubt(ReadError::Partial));
         }
         let turns = std::iter::successors(Some(grid.clone()), |grid| Some(grid.turned()));
@@ -227,6 +231,14 @@ impl MinesPlayer {
         self.report_board(report);
         Reading::Position
     }
+}
+
+/// Whether a grid is only what a dialog leaves in view of the board in hand: cells of its size, but fewer, and within it.
+fn is_part_of(grid: &CellGrid<Glass>, known: &Memory) -> bool {
+    let is_within =
+        known.area().is_some_and(|area| grid.corners().iter().all(|&at| area.grown(grid.pitch()).contains(at)));
+    let has_like_cells = (grid.pitch() / known.grid.pitch() - 1.0).abs() < SAME_PITCH;
+    is_within && has_like_cells && grid.size().cells() < known.grid.size().cells() && !known.position.is_untouched()
 }
 
 fn is_over(position: &Position, total: Total) -> bool {

@@ -40,7 +40,7 @@ pub fn resolve(
     let (digits, flags) = (marked(|mark| matches!(mark, Mark::Digit(_))), marked(|mark| mark == Mark::Flag));
     let is_known =
         |area: &[usize]| 2 * area.iter().filter(|&&cell| known[cell] == Some(Cell::Covered)).count() > area.len();
-    let (needed, free): (Vec<_>, Vec<_>) =
+    let (needed, mut free): (Vec<_>, Vec<_>) =
         areas.iter().partition(|area| is_known(area) || is_needed(size, marks, area));
     let mut covered: Vec<usize> = needed.iter().copied().flatten().copied().collect();
     let distance = |from: &[usize], to: &[usize]| {
@@ -51,6 +51,14 @@ pub fn resolve(
     };
 
     let (mut open, mut doubt) = (digits.clone(), None);
+    // Round a first opening, each digit may have room in either area. The one least like the digits is then covered.
+    if covered.is_empty() && flags.is_empty() && !digits.is_empty() && free.len() > 1 {
+        let largest = free[0][0];
+        free.sort_by(|a, b| distance(b, &digits).total_cmp(&distance(a, &digits)));
+        let is_plain = distance(free[0], &digits) > CLEAR_RATIO * distance(free[1], &digits);
+        doubt = (!is_plain && free[0][0] != largest).then_some(largest);
+        covered.extend(free.remove(0));
+    }
     for area in free.iter().filter(|_| !digits.is_empty()) {
         let to_covered = distance(area, if covered.is_empty() { &flags } else { &covered });
         let ratio = to_covered / distance(area, &open);

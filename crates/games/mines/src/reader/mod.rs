@@ -157,7 +157,16 @@ impl Search<'_> {
                 turned.doubt.is_none() && (self.source == Source::Rig || turned.position.count(Cell::Open(2)) > 0)
             };
             let turns = std::iter::successors(Some(grown.grid.turned()), |grid| Some(grid.turned())).take(3);
-            board = turns.map(|grid| read_grid(self.pyramid, grid)).find(is_proved).unwrap_or(board);
+            for turned in turns.map(|grid| read_grid(self.pyramid, grid)) {
+                if is_proved(&turned) {
+                    board = turned;
+                    break;
+                } else if board.doubt == Some(ReadError::NoBoard)
+                    && matches!(turned.doubt, Some(ReadError::Unsure { .. }))
+                {
+                    board = turned;
+                }
+            }
         }
         if (board.position.is_untouched() || board.doubt.is_some()) && grown.border < FAINTEST_BORDER {
             board.doubt = Some(ReadError::NoBoard);

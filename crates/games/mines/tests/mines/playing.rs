@@ -88,7 +88,7 @@ fn game_follows_game_by_the_restart_button() {
 #[test]
 fn a_rig_wins_through_faults_with_the_tablet_on_its_side_and_refuses_cells_too_fine() {
     let rig = CalibratedRig::new(Setup::seeded(1));
-    let faults = [Fault::MissedTap, Fault::Nudge, Fault::Smudge];
+    let faults = [Fault::MissedTap, Fault::Slip, Fault::Nudge, Fault::Smudge];
     let (trial, result, bad_touches) = rig.play(beginner().varied(5), 5, &faults, &Options::default());
     assert_eq!(
         (result, bad_touches),

@@ -61,6 +61,18 @@ fn every_skin_is_read_at_every_size() {
 }
 
 #[test]
+fn a_first_opening_in_a_corner_is_read_though_no_digit_says_which_side_is_covered() {
+    for (seed, skin) in (0..24).zip(MinesSkin::ALL.into_iter().cycle()) {
+        let mut deal = skinned(MinesDeal::new(9, 9, 10), skin);
+        deal.opens_first = true;
+        let mut game = MinesGame::new(deal, seed);
+        press(&mut game, 0, 50);
+        let (picture, position) = screenshot(game, 2.0);
+        assert_eq!(read(&picture).map(|board| board.position), Ok(position), "{skin:?} {seed}");
+    }
+}
+
+#[test]
 fn a_board_of_a_hundred_by_a_hundred_is_read() {
     let (picture, position) = screenshot(half_played(MinesDeal::new(100, 100, 1300), 1), 12.0);
     assert_eq!(read(&picture).map(|board| board.position), Ok(position));
