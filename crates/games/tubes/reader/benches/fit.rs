@@ -10,7 +10,7 @@ use std::fs;
 use std::io::Write as _;
 use std::process::ExitCode;
 
-use reader::fitting::{flaw_names, survey};
+use reader::fitting::{Survey, flaw_names, survey};
 use serde_json::{Value, json};
 use skins::{Skin, Style};
 
@@ -27,7 +27,7 @@ const ROUNDS: usize = 400;
 /// Each game is held out of one of this many fits, and the margin is chosen on those results.
 const FOLDS: usize = 5;
 /// How many refusals one wrong reading is as bad as.
-const WRONG_COSTS: usize = 5;
+const WRONG_COSTS: usize = 4;
 
 /// One board that a game might show, with the flaws of each reading that gave it.
 struct Candidate {
@@ -70,12 +70,16 @@ fn gather(file: &str, first: u64, count: u64, kind: Option<&str>) {
     for seed in first..first + count {
         let style = Style::ALL[seed as usize % Style::ALL.len()];
         let skin = if kind == Some("styled") { Skin::styled(seed, Some(style)) } else { Skin::seeded(seed) };
+        let look = format!("{:?}, {}", skin.style(), if skin.camera.is_some() { "photo" } else { "screenshot" });
         let shot = if kind.is_some() { skin.roughened() } else { skin }.shoot();
-        let readings = survey(&shot.picture).readings;
+        let Survey { readings, verdict, .. } = survey(&shot.picture);
         let rows = readings.iter().map(|(board, sizes)| {
-            json!([readings.iter().position(|other| other.0 == *board), shot.shows(board), sizes])
+            json!([readings.iter().position(|other| other.0 == *board), shot.mistake_in(board), sizes])
         });
-        writeln!(file, "{}", json!({"rows": rows.collect::<Vec<_>>()})).expect("room on the disk");
+        let verdict = verdict.map(|reading| shot.mistake_in(&reading.board)).map_err(|error| error.to_string());
+        let game =
+            json!({"seed": seed, "kind": kind, "look": look, "verdict": verdict, "rows": rows.collect::<Vec<_>>()});
+        file.write_all(format!("{game}\n").as_bytes()).expect("room on the disk");
     }
 }
 
@@ -86,7 +90,7 @@ fn load(file: &str) -> Vec<Game> {
         rows.sort_by_key(|row| row[0].as_u64());
         let sizes = |row: &&Value| serde_json::from_value(row[2].clone()).expect("sizes of flaws");
         let candidate =
-            |rows: &[&Value]| Candidate { is_right: rows[0][1] == true, readings: rows.iter().map(sizes).collect() };
+            |rows: &[&Value]| Candidate { is_right: rows[0][1].is_null(), readings: rows.iter().map(sizes).collect() };
         rows.chunk_by(|a, b| a[0] == b[0]).map(candidate).collect()
     };
     fs::read_to_string(file).expect("the file's full path").lines().map(game).collect()

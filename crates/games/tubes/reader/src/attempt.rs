@@ -163,6 +163,8 @@ impl Tubes<'_> {
             objections.push(DoubtfulCell { tube: locked[0], level: 0, cause: Cause::UnclearTube });
         }
         evidence.renumber(renumbered);
+        let room: usize = reading.board.tubes.iter().map(puzzle::Tube::room).sum();
+        evidence.note_at(Flaw::LittleRoom, room < 2 * proposal.capacity, (kept.len() - 1, 0));
         let middle = |tube: &Found| {
             let (x, y) = tube.axis(tube.height as f32 / 2.0);
             scene.in_picture(x, y)
@@ -207,6 +209,7 @@ impl Tubes<'_> {
             }
         }
         objections.extend(layout.before_a_gap().map(|tube| (tube, Cause::UnclearTube)));
+        evidence.note(Flaw::SmallCells, (SMALLEST_CELL / (f64::from(UNIT) * scene.view.step())) as f32);
         if f64::from(UNIT) * scene.view.step() < SMALLEST_CELL {
             objections.push((0, Cause::TooSmall));
         }

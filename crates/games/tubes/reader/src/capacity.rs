@@ -6,13 +6,12 @@ use puzzle::{Cell, Rule, Tube};
 
 use crate::column::Column;
 use crate::evidence::Flaw;
+use crate::levels::IN_STEP;
 use crate::proposal::Proposal;
 use crate::stats::median;
 
 /// Whether balls, symbols or lines show each cell of a run.
 fn is_marked(proposal: &Proposal) -> bool {
-    /// The rhythm of marks that stand one to a cell.
-    const IN_STEP: f32 = 0.45;
     proposal.board.rule == Rule::Ball || proposal.comb.rhythm > IN_STEP
 }
 
@@ -33,9 +32,12 @@ pub(crate) fn shows_every_boundary(proposal: &Proposal) -> bool {
 
 /// Whether every run of one colour is a multiple of some length, with nothing to show that it is several cells.
 pub(crate) fn is_subdivided(proposal: &Proposal) -> bool {
+    !is_marked(proposal) && has_common_length(proposal)
+}
+
+fn has_common_length(proposal: &Proposal) -> bool {
     let levels = boundaries(proposal);
-    !is_marked(proposal)
-        && (2..=proposal.capacity).any(|length| levels.iter().all(|level| level.is_multiple_of(length)))
+    (2..=proposal.capacity).any(|length| levels.iter().all(|level| level.is_multiple_of(length)))
 }
 
 /// The boundaries that show, measured in pixels above the liquid's floor.
@@ -78,6 +80,10 @@ pub(crate) fn weigh_capacity(proposal: &mut Proposal, columns: &[Column], height
     evidence.note(Flaw::NeverFull, proposal.board.tubes.iter().all(|tube| tube.room() > 0));
     evidence.note(Flaw::Headroom, (height - proposal.comb.bounds[capacity]) / pitch);
     evidence.note(Flaw::Subdivided, is_subdivided(proposal));
+    let rhythm = if proposal.board.has_hidden() { Flaw::MissedMasks } else { Flaw::MissedRhythm };
+    evidence.note(rhythm, proposal.comb.missed_rhythm);
+    let is_liquid = proposal.board.rule == Rule::Water;
+    evidence.note(Flaw::SubdividedMarks, is_liquid && is_marked(proposal) && has_common_length(proposal));
     for (index, (tube, column)) in proposal.board.tubes.iter().zip(columns).enumerate() {
         let extra_cells = (column.height - height) / pitch;
         evidence.note_at(Flaw::MixedTubes, tube.capacity != capacity && !proposal.padlocked[index], (index, 0));

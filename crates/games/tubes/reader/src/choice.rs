@@ -4,11 +4,11 @@ use crate::capacity::{shows_every_boundary, weigh_capacity};
 use crate::column::Column;
 use crate::cut::Cut;
 use crate::evidence::Flaw;
-use crate::fitted::MARGIN;
 use crate::icons::Icon;
 use crate::levels::combs;
 use crate::outline::Outline;
 use crate::proposal::Proposal;
+use crate::ranking::SETTLED;
 use crate::trace::Trace;
 
 /// A comb that costs this little more than the best is tried even after a good proposal, as its likeliest rival.
@@ -28,7 +28,7 @@ pub(crate) fn proposals(
 ) -> Vec<Proposal> {
     let (width, height) = (2.0 * outline.radius as f32, outline.height as f32);
     let mut all: Vec<Proposal> = Vec::new();
-    let is_good = |proposal: &Proposal| proposal.adds_up() && proposal.score() > MARGIN;
+    let is_good = |proposal: &Proposal| proposal.adds_up() && proposal.score() > SETTLED;
     // What passes for a base may be bottom cells that are all hidden, or happen to be alike.
     for floor in std::iter::once(floor).chain((floor > 0.0).then_some(0.0)) {
         if all.iter().any(|other| is_good(other) && !other.board.has_hidden()) {

@@ -117,7 +117,7 @@ impl Cells<'_> {
         };
         for (group, &colour) in doubled() {
             let flaw = if doubled().count() == 1 { Flaw::LoneDouble } else { Flaw::Doubles };
-            evidence.note_at(flaw, spread, self.places[group[0]]);
+            evidence.note_at(flaw, spread + f32::from(flaw == Flaw::LoneDouble), self.places[group[0]]);
             evidence.note_at(Flaw::Air, vividness(colour) < GREY && group.len() > self.capacity, self.places[group[0]]);
         }
         let is_buried = |&cell: &usize| self.places[cell].1 + 1 < board.tubes[self.places[cell].0].cells.len();

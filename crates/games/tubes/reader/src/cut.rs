@@ -264,6 +264,10 @@ impl<'a> Cut<'a> {
                 evidence.note_at(Flaw::LikeMask, likeness(sample.colour, colour) * (sample.ink / ink).min(1.0), place);
             }
         }
+        for (tube, samples) in premise.places.samples.iter().enumerate().filter(|(tube, _)| !premise.padlocked[*tube]) {
+            let air = samples.iter().skip(premise.mask[tube].len() + usize::from(premise.filling.has_surfaces));
+            evidence.note_at(Flaw::MarkedAir, quantile(air.map(|sample| sample.ink), 0.4) / ink.max(1.0), (tube, 0));
+        }
         let stacked = premise.mask.iter().filter(|cells| cells.get(1) == Some(&true)).count();
         evidence.note(Flaw::OutOfStep, (1.0 - self.comb.rhythm) * stacked as f32 / premise.mask.len() as f32);
         // A padlock is one mark. A stack of them is hidden cells, under a liquid as dull as the glass.

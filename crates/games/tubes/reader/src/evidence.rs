@@ -40,9 +40,9 @@ flaws! {
     Outlier: CloseColours,
     /// How much the patterns of one colour's cells differ.
     MixedPatterns: CloseColours,
-    /// The spread again, where one colour alone fills several tubes, as two close colours would seem to.
+    /// One more than the spread, where one colour alone fills several tubes, as two close colours would seem to.
     LoneDouble: CloseColours,
-    /// The same where several colours do.
+    /// The spread, where several colours do.
     Doubles: CloseColours,
     /// A colour is grey and fills several tubes, as the air in them would.
     Air: Count,
@@ -72,10 +72,16 @@ flaws! {
     VividMask: Count,
     /// How much a cell in sight looks like the hidden ones.
     LikeMask: Count,
+    /// How much an empty place is marked like a hidden cell.
+    MarkedAir: Count,
     /// How boldly one colour alone is marked, as hidden cells would be.
     MarkedColour: Count,
     /// How badly the marks of stacked hidden cells repeat at the pitch of the cells.
     OutOfStep: Count,
+    /// How much better those marks repeat at another pitch.
+    MissedMasks: Capacity,
+    /// The same for the marks of a board with nothing hidden.
+    MissedRhythm: Capacity,
     /// The cost of the comb that cuts the tubes into levels.
     CombCost: Count,
     /// How much more that is than the best comb's.
@@ -90,6 +96,8 @@ flaws! {
     Headroom: Capacity,
     /// Every run is a multiple of some length, so fewer cells would do.
     Subdivided: Capacity,
+    /// The same, though marks seem to show each cell.
+    SubdividedMarks: Capacity,
     /// The share of the boundaries between levels that shows in no tube.
     UnseenBounds: Capacity,
     /// How far the boundaries that show are from their places, where some do not show.
@@ -100,11 +108,15 @@ flaws! {
     MixedTubes: Capacity,
     /// How far a tube's height is from a whole number of cells more or less than usual.
     OddHeight: Capacity,
+    /// How small the cells are in the picture.
+    SmallCells: TooSmall,
+    /// There is less than the usual two tubefuls of room, as if an empty tube had been missed.
+    LittleRoom: UnclearTube,
     /// How badly the worst tube fits the outline.
     FaintTube: UnclearTube,
     /// How well the best place that was left out fits it.
     UnclearTube: UnclearTube,
-    /// An earlier reading that added up had a tube where this one has none.
+    /// How good another reading was that had a tube where this one has none.
     OverlookedTube: UnclearTube,
     /// An empty tube holds something that may be a padlock.
     MaybePadlocked: UnclearTube,

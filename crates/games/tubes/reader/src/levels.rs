@@ -26,6 +26,8 @@ const RHYTHM_WORTH: f32 = 1.6;
 /// Combs that cost this much more than the best are dropped.
 const WORST_EXTRA_COST: f32 = 0.8;
 const MOST_COMBS: usize = 5;
+/// The rhythm of marks that stand one to a cell.
+pub(crate) const IN_STEP: f32 = 0.45;
 
 /// One way to cut the tubes into levels.
 #[derive(Clone, Debug)]
@@ -37,6 +39,8 @@ pub(crate) struct Comb {
     gap: f32,
     /// From -1 to 1: how well marks inside the tubes (balls, symbols, lines) repeat at this pitch.
     pub rhythm: f32,
+    /// How much better they repeat at some other pitch.
+    pub missed_rhythm: f32,
     pub cost: f32,
 }
 
@@ -134,13 +138,17 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32, floor: f32) -> 
                 + ODD_PITCH_COST * (pitch / (USUAL_PITCH * width)).ln().powi(2)
                 - RHYTHM_WORTH * rhythm;
             bounds[0] = bounds[0].min((first - pitch).max(floor - gap * pitch / 2.0)).max(0.0);
-            all.push(Comb { pitch, bounds, gap, rhythm, cost });
+            all.push(Comb { pitch, bounds, gap, rhythm, missed_rhythm: 0.0, cost });
         }
     }
     all.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let limit = all.first().map_or(0.0, |comb| comb.cost + WORST_EXTRA_COST);
+    let best_rhythm = all.iter().map(|comb| comb.rhythm).fold(0.0, f32::max);
+    all.iter_mut().for_each(|comb| comb.missed_rhythm = best_rhythm - comb.rhythm);
+    // Marks tell the pitch even where the colours mislead, as under a deep surface.
+    let in_step = all.iter().find(|comb| comb.rhythm > IN_STEP && comb.missed_rhythm == 0.0).cloned();
     let mut distinct: Vec<Comb> = Vec::new();
-    for comb in all.into_iter().take_while(|comb| comb.cost < limit) {
+    for comb in all.into_iter().take_while(|comb| comb.cost < limit).chain(in_step) {
         let same = |other: &Comb| {
             comb.bounds
                 .iter()
@@ -149,7 +157,7 @@ pub(crate) fn combs(columns: &[Column], width: f32, height: f32, floor: f32) -> 
                 .take_while(|pair| *pair.0 < height)
                 .all(|(a, b)| (a - b).abs() < 0.4 * comb.pitch)
         };
-        if distinct.len() < MOST_COMBS && !distinct.iter().any(same) {
+        if (distinct.len() < MOST_COMBS || comb.missed_rhythm == 0.0) && !distinct.iter().any(same) {
             distinct.push(comb);
         }
     }

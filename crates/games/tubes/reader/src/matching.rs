@@ -21,6 +21,9 @@ pub(crate) const HEIGHT_SLACK: i32 = 7;
 /// The head start of the usual height over any other, in rows of clear wall.
 const USUAL_HEIGHT_BONUS: f32 = 6.0;
 
+/// Half the gap between the dashes of a wall, in pixels. Only glass with no floor is taken to have any.
+const DASH_REACH: i32 = 4;
+
 /// Whether the glass has a floor of its own. Under the contents of a tube, there seems to be one either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Floor {
@@ -48,6 +51,8 @@ pub(crate) struct Found {
     pub overshoot: f32,
     /// The gradient along the fainter parts of its walls, in levels a pixel.
     pub contrast: f32,
+    /// The rows each way within which a wall is looked for, since it may be dashed.
+    pub bridge: i32,
 }
 
 impl Found {
@@ -83,7 +88,12 @@ impl Found {
         let (at, across) =
             (y as usize * field.width + x as usize, if mark.edge.upright > 0.0 { 1 } else { field.width });
         let fit = |at: usize| field.upright[at] * mark.edge.upright + field.slant[at] * mark.edge.slant * side as f32;
-        fit(at).max(fit(at - across)).max(fit(at + across))
+        let near = |at: usize| fit(at).max(fit(at - across)).max(fit(at + across));
+        if self.bridge > 0 && across == 1 && y > self.bridge && y + self.bridge + 1 < field.height as i32 {
+            let along = self.bridge as usize * field.width;
+            return near(at).max(near(at - along)).max(near(at + along));
+        }
+        near(at)
     }
 
     /// The fit of some marks on the worse side.
@@ -194,6 +204,7 @@ pub(crate) fn measure(field: &EdgeField, outline: &Outline, floor: Floor, x: i32
     let along_foot = |pose: &Found| mean(foot_marks(outline).step_by(2).map(|mark| crest(pose, &mark)));
     tube = best([0, -1, 1].map(|shift| Found { y: y + shift, ..tube }), along_foot).map_or(tube, |(pose, _)| pose);
 
+    tube.bridge = if floor == Floor::Missing { DASH_REACH } else { 0 };
     tube.usual_walls = tube.wall_fit(field, outline, usual);
     tube.height = height_of(&tube, field, outline);
     tube.walls = tube.wall_fit(field, outline, tube.height);
@@ -201,21 +212,22 @@ pub(crate) fn measure(field: &EdgeField, outline: &Outline, floor: Floor, x: i32
     let corners = if corner.clone().count() >= 3 { tube.fit_of(field, corner) + 0.2 } else { 1.0 };
     tube.foot = tube.fit_of(field, foot_marks(outline)).min(corners);
     tube.mouth = tube.mouth_fit(field, outline, tube.height);
+    tube.bridge = 0;
     let beyond = |rows: Range<i32>| {
         let side = |side: i32| {
             mean(rows.clone().step_by(2).map(|up| tube.probe(field, straight_wall(outline, up, 1.0), side)))
         };
-        side(-1).max(side(1))
+        [-1, 1].map(side)
     };
     let below = beyond(-20..-4);
-    tube.overshoot = below.max(beyond(tube.height + 4..tube.height + 20));
+    tube.overshoot = below.into_iter().chain(beyond(tube.height + 4..tube.height + 20)).fold(f32::MIN, f32::max);
     if floor == Floor::Missing {
-        tube.foot = tube.walls - below.max(0.0);
+        tube.foot = tube.walls - below[0].min(below[1]).max(0.0);
     }
     let marks = (0..tube.height).step_by(3).filter_map(|up| outline.wall_at(up, tube.height));
     let strengths =
         marks.flat_map(|mark| [-1, 1].map(|side| tube.pixel(mark, side))).map(|(x, y)| field.at(x, y).strength);
-    tube.contrast = quantile(strengths, 0.25);
+    tube.contrast = quantile(strengths, if floor == Floor::Missing { 0.6 } else { 0.25 });
     tube
 }
 

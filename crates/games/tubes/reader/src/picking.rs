@@ -5,7 +5,7 @@
 use crate::matching::{Floor, Found, HEIGHT_SLACK, find, measure};
 use crate::outline::Outline;
 use crate::scene::{Scene, UNIT};
-use crate::stats::{best, median, minus, quantile, vividness};
+use crate::stats::{median, minus, quantile, vividness};
 
 /// A place that fits this well and holds some colour is a tube.
 const FILLED_FIT: f32 = 0.55;
@@ -52,20 +52,29 @@ pub(crate) fn holds_colour(scene: &Scene, place: &Found) -> bool {
 }
 
 impl Picked {
-    /// Tubes are taken to have no floor only if that finds more of them, where no empty one has a floor.
+    /// Tubes are taken to have no floor only if that fits them better, where some empty one has none or none is found.
     pub fn among(scene: &Scene, outline: Outline) -> Option<Self> {
-        let floored = Self::with(scene, outline.clone(), Floor::Drawn);
+        let floored = Self::with(scene, outline.clone(), Floor::Drawn, Vec::new());
         let is_square = outline.wall[0].out + LEVEL / 2 >= outline.radius;
-        if !is_square || floored.as_ref().is_some_and(|picked| picked.has_empty(scene)) {
+        let has_floors = |picked: &Self| {
+            let mut places = picked.tubes.iter().chain(&picked.unclear);
+            picked.has_empty(scene) && places.all(|place| place.foot > FILLED_FIT || place.walls < FIT_IN_LINE)
+        };
+        if !is_square || floored.as_ref().is_some_and(has_floors) {
             return floored;
         }
-        let both = floored.into_iter().chain(Self::with(scene, outline, Floor::Missing));
-        best(both, |picked| picked.tubes.len() as f32).map(|(picked, _)| picked)
+        let merit = |picked: &Self| picked.tubes.len() as f32 + picked.tubes.iter().map(Found::fit).fold(1.0, f32::min);
+        // Contents end more sharply than a wall does, so they place a filled tube better.
+        let is_filled = |tube: &&Found| tube.fit() > EXACT_FIT && holds_colour(scene, tube);
+        let filled = floored.iter().flat_map(|picked| &picked.tubes).filter(is_filled).copied().collect();
+        let bare = Self::with(scene, outline, Floor::Missing, filled);
+        bare.filter(|bare| floored.as_ref().is_none_or(|floored| merit(bare) > merit(floored) + NAGGING_IN_LINE))
+            .or(floored)
     }
 
-    fn with(scene: &Scene, outline: Outline, floor: Floor) -> Option<Self> {
+    fn with(scene: &Scene, outline: Outline, floor: Floor, tubes: Vec<Found>) -> Option<Self> {
         let mut places = find(&scene.edges, &outline, floor);
-        let mut picked = Self { outline, tubes: Vec::new(), spacing: None, unclear: Vec::new() };
+        let mut picked = Self { outline, tubes, spacing: None, unclear: Vec::new() };
         let guessed = |place: &Found| {
             let tall = scene.seeds.all.iter().filter(|stack| stack.height() > 0.5 * place.height as f32);
             scene.seeds.row.iter().chain(tall).any(|stack| {
@@ -100,8 +109,14 @@ impl Picked {
             picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place))
         };
         // Each tube that is taken can put another in line.
-        while let Some(next) = places.iter().find(|place| picked.belongs(place, &usual) && is_open(&picked, place)) {
-            picked.tubes.push(*next);
+        let next_of = |picked: &Self| {
+            // With no floor, the gap between two tubes looks like one too, so the row's own rhythm goes first.
+            let in_step = picked.next_in_rows().filter(|_| floor == Floor::Missing);
+            let in_step = in_step.map(|place| measure(&scene.edges, &picked.outline, floor, place.x, place.y));
+            in_step.chain(places.iter().copied()).find(|place| picked.belongs(place, &usual) && is_open(picked, place))
+        };
+        while let Some(next) = next_of(&picked) {
+            picked.tubes.push(next);
             picked.spacing = picked.usual_spacing();
         }
         places

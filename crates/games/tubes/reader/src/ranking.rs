@@ -5,7 +5,7 @@ use puzzle::{Board, Cell};
 
 use crate::attempt::Attempt;
 use crate::evidence::Flaw;
-use crate::fitted::MARGIN;
+use crate::fitted::{FLAWLESS, MARGIN};
 use crate::proposal::cell_count;
 use crate::reading::{Cause, DoubtfulCell, ReadError, Reading, TubeShape};
 use crate::stats::best;
@@ -15,6 +15,8 @@ use crate::trace::Trace;
 const LEAST_SCORE: f32 = -10.0;
 /// One that adds up and scores over this has most likely seen the board.
 const PLAUSIBLE: f32 = -3.0;
+/// A reading that leads by less than this may yet meet its rival in the next guess.
+pub(crate) const SETTLED: f32 = MARGIN + 2.0;
 /// After this many of those, more guesses would only repeat the doubt.
 const MOST_SIGHTINGS: usize = 4;
 /// A reading that looks this upright is not compared with the picture upside down.
@@ -51,7 +53,7 @@ impl Ranking {
     pub fn add(&mut self, turns: usize, mut attempts: Vec<Attempt>, trace: &mut Trace) {
         for attempt in &mut attempts {
             if self.purpose == Purpose::Play {
-                let learnt_in_play = [Flaw::Subdivided, Flaw::UnseenBounds, Flaw::OtherCapacity];
+                let learnt_in_play = [Flaw::Subdivided, Flaw::SubdividedMarks, Flaw::UnseenBounds, Flaw::OtherCapacity];
                 learnt_in_play.into_iter().for_each(|flaw| attempt.evidence.forgive(flaw));
             } else if turns == 0 {
                 attempt.uprightness += AS_GIVEN[usize::from(self.is_screenshot)];
@@ -61,6 +63,8 @@ impl Ranking {
         }
         let is_sighting = |attempt: &Attempt| is_plausible(attempt) && attempt.uprightness > CLEARLY_UPRIGHT;
         self.sightings += usize::from(attempts.iter().any(is_sighting));
+        let sure: Vec<Attempt> = attempts.iter().filter(|attempt| attempt.score() > MARGIN).cloned().collect();
+        self.by_turns[turns].iter_mut().for_each(|earlier| note_overlooked(earlier, &sure));
         self.by_turns[turns].extend(attempts);
         self.by_turns[turns].sort_by(|a, b| b.score().total_cmp(&a.score()));
     }
@@ -91,6 +95,11 @@ impl Ranking {
 
     pub fn is_sure_at(&self, turns: usize) -> bool {
         self.lead(turns).is_some_and(|lead| lead > MARGIN)
+    }
+
+    /// Whether it is so sure that no further guess is worth its time.
+    pub fn is_settled_at(&self, turns: usize) -> bool {
+        self.lead(turns).is_some_and(|lead| lead > SETTLED)
     }
 
     /// The turn with the best reading. A full board reads as well upside down, so there its looks decide.
@@ -160,20 +169,21 @@ fn differences(board: &Board, rival: &Board) -> Vec<DoubtfulCell> {
     disputed.map(|(tube, level)| DoubtfulCell { tube, level, cause: Cause::CloseColours }).collect()
 }
 
-/// Trying again must not get round a doubt by overlooking its cause: whatever an earlier reading that added up took
-/// for a tube has to be accounted for.
-fn note_overlooked(attempt: &mut Attempt, earlier: &[Attempt]) {
+/// Trying again must not get round a doubt by overlooking its cause: whatever another reading that added up took for a
+/// tube has to be accounted for.
+fn note_overlooked(attempt: &mut Attempt, others: &[Attempt]) {
     let (tubes, cells) = (&attempt.reading.tubes, cell_count(&attempt.reading.board));
     let width = tubes[0].outline[0].distance(tubes[0].outline[1]);
     let is_known = |place: Point<Picture>| {
         tubes.iter().any(|tube| is_within(place, tube))
             || attempt.padlocked.iter().any(|locked| locked.distance(place) < width)
     };
-    let witnesses = earlier
+    let witnesses = others
         .iter()
         .filter(|other| other.adds_up() && other.score() > LEAST_SCORE && 2 * cell_count(&other.reading.board) > cells);
     for witness in witnesses {
-        let taken = witness.reading.tubes.iter().map(|tube| (tube.centre, Flaw::OverlookedTube, 1.0));
+        let credit = witness.score() / FLAWLESS;
+        let taken = witness.reading.tubes.iter().map(|tube| (tube.centre, Flaw::OverlookedTube, credit));
         let unclear = witness.unclear.iter().map(|&(place, fit)| (place, Flaw::UnclearTube, fit));
         for (place, flaw, size) in taken.chain(unclear).filter(|(place, ..)| !is_known(*place)) {
             let (tube, _) =

@@ -108,7 +108,7 @@ impl Search<'_> {
         }
     }
 
-    /// Tries the likeliest guesses, until a reading at their turn is sure.
+    /// Tries the likeliest guesses, until a reading at their turn is settled.
     fn follow(&mut self, guesses: &Guesses, tries: usize) {
         let likely = guesses.seeds.iter().take(tries).take_while(|seeds| seeds.merit > LEAST_MERIT * guesses.merit());
         for (rank, seeds) in likely.enumerate() {
@@ -124,7 +124,7 @@ impl Search<'_> {
     }
 
     fn try_guess(&mut self, seeds: &Seeds, Guesses { view, turns, .. }: &Guesses, reach: Reach) {
-        if self.is_spent() || self.ranking.is_sure_at(*turns) {
+        if self.is_spent() || self.ranking.is_settled_at(*turns) {
             return;
         }
         self.tried += 1;

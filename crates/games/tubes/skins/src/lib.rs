@@ -67,7 +67,7 @@ impl Skin {
     }
 
     /// The same game with the unevenness of real artwork, so that what is fitted to these pictures expects it: a sheen
-    /// on the glass, mottled cells, tinted masks, and two colours that are close.
+    /// on the glass, mottled cells, tinted masks, two colours that are close, and one that is near the backdrop's.
     pub fn roughened(mut self) -> Self {
         let (look, mut dice) = (&mut self.look, Dice::new(self.seed.rotate_left(16)));
         (look.sheen, look.mottle) = (dice.maybe(0.6, 0.03, 0.16), dice.maybe(0.6, 1.0, 9.0));
@@ -77,6 +77,12 @@ impl Skin {
             let [first, second] = [look.palette[0], look.palette[2]].map(|srgb| srgb.map(f32::from));
             look.palette[2] =
                 [0, 1, 2].map(|channel| (second[channel] + share * (first[channel] - second[channel])) as u8);
+        }
+        if dice.chance(0.4) && look.style.is_none() {
+            let share = dice.between(0.12, 0.4);
+            let [ground, own] = [look.ground[0], look.palette[1]].map(|srgb| srgb.map(f32::from));
+            look.palette[1] =
+                [0, 1, 2].map(|channel| (ground[channel] + share * (own[channel] - ground[channel])) as u8);
         }
         self
     }
@@ -101,6 +107,19 @@ impl Shot {
     /// Whether `board` is this one, whatever numbers its colours have.
     pub fn shows(&self, board: &Board) -> bool {
         level::renumbered(board) == level::renumbered(&self.board)
+    }
+
+    /// The first thing that `board` has wrong: `tubes`, `capacity`, `fill`, `rule` or `colours`.
+    pub fn mistake_in(&self, board: &Board) -> Option<&'static str> {
+        let pairs = || board.tubes.iter().zip(&self.board.tubes);
+        let mistakes = [
+            ("tubes", board.tubes.len() != self.board.tubes.len()),
+            ("capacity", pairs().any(|(read, drawn)| read.capacity != drawn.capacity)),
+            ("fill", pairs().any(|(read, drawn)| read.cells.len() != drawn.cells.len())),
+            ("rule", board.rule != self.board.rule),
+            ("colours", !self.shows(board)),
+        ];
+        mistakes.into_iter().find(|mistake| mistake.1).map(|mistake| mistake.0)
     }
 }
 
