@@ -12,7 +12,7 @@ pub use error::WindowError;
 pub use find::Desktop;
 use find::Found;
 use rig::{Camera, CameraError, Clock, Frame, lock};
-use x11::{Placement, Pointer};
+use x11::{Button, Placement, Pointer};
 
 /// How long the mouse must lie still before play goes on: longer than a hand's pause between two clicks.
 const MOUSE_REST: Duration = Duration::from_secs(3);
@@ -22,6 +22,8 @@ const RESIZE_REST: Duration = Duration::from_secs(1);
 const REPAINT: Duration = Duration::from_millis(33);
 /// The shortest click. A game that polls the mouse once a frame would miss a shorter one.
 const CLICK: Duration = Duration::from_millis(40);
+/// What a finger does by a press this long, a mouse does with its secondary button.
+const LONG_PRESS: Duration = Duration::from_millis(500);
 /// How old a look may be at a click. The game shares the processor, and on a busy one a look takes most of a second.
 const FRESH: Duration = Duration::from_secs(1);
 /// The longest that a watcher is kept waiting for a picture.
@@ -181,9 +183,13 @@ impl Touchscreen for Window {
         if state.pointer != pixel || !self.found.is_under_pointer()? {
             return Err(covered());
         }
-        self.found.set_button(true)?;
-        self.clock.sleep(touch.hold.unwrap_or_default().max(CLICK));
-        self.found.set_button(false)?;
+        let (button, held) = match touch.hold.unwrap_or_default() {
+            hold if hold >= LONG_PRESS => (Button::Secondary, CLICK),
+            hold => (Button::Primary, hold.max(CLICK)),
+        };
+        self.found.set_button(button, true)?;
+        self.clock.sleep(held);
+        self.found.set_button(button, false)?;
         state.next_look_at = self.clock.now() + REPAINT;
         // The click stands even if it closed the window, which the next look will report.
         if self.watch_mouse(state, true) == Ok(false) {

@@ -12,8 +12,13 @@ use x11rb::{CURRENT_TIME, NONE};
 use super::error::{WindowError, unless_closed};
 use super::find::{Found, on_show};
 
-/// The button that selects, as programs number it.
-const PRIMARY_BUTTON: u8 = 1;
+/// A button of the mouse, as programs number it.
+#[derive(Clone, Copy)]
+pub enum Button {
+    Primary = 1,
+    Secondary = 3,
+}
+
 /// Programs keep helper windows of a few pixels on show, which cover nothing.
 const LEAST_COVER_PIXELS: i32 = 25;
 
@@ -138,8 +143,8 @@ impl Found {
         self.fake(MOTION_NOTIFY_EVENT, 0, [x as i16, y as i16])
     }
 
-    pub fn set_button(&self, is_down: bool) -> Result<(), WindowError> {
-        self.fake(if is_down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT }, PRIMARY_BUTTON, [0, 0])
+    pub fn set_button(&self, button: Button, is_down: bool) -> Result<(), WindowError> {
+        self.fake(if is_down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT }, button as u8, [0, 0])
     }
 
     fn fake(&self, event: u8, detail: u8, [x, y]: [i16; 2]) -> Result<(), WindowError> {

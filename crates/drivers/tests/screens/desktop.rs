@@ -32,6 +32,8 @@ pub struct TestDesktop {
     game: Mutex<Option<(u32, BareTablet)>>,
     /// The window and the pixel of it that each click reached.
     clicks: Mutex<Vec<(u32, [i16; 2])>>,
+    /// The mouse button of the latest.
+    pub button: Mutex<u8>,
 }
 
 impl TestDesktop {
@@ -56,6 +58,7 @@ impl TestDesktop {
             now: Mutex::default(),
             game: Mutex::default(),
             clicks: Mutex::default(),
+            button: Mutex::default(),
         }))
     }
 
@@ -122,7 +125,10 @@ impl Clock for TestDesktop {
         *lock(&self.now) += span;
         self.server.sync().unwrap();
         let released = std::iter::from_fn(|| self.server.poll_for_event().unwrap()).filter_map(|event| match event {
-            Event::ButtonRelease(click) => Some((click.event, [click.event_x, click.event_y])),
+            Event::ButtonRelease(click) => {
+                *lock(&self.button) = click.detail;
+                Some((click.event, [click.event_x, click.event_y]))
+            }
             _ => None,
         });
         let released: Vec<_> = released.collect();

@@ -53,6 +53,16 @@ fn a_touch_that_was_aimed_before_a_resize_is_not_made() {
 }
 
 #[test]
+fn a_long_press_is_a_right_click() {
+    let Some((desktop, _, mut window)) = game() else { return };
+    for (clicks, hold, button) in [(1, SECOND / 5, 1), (2, SECOND, 3)] {
+        window.look(true).unwrap();
+        window.touch(&Touch::at(Point::new(40.0, 50.0)).held_for(hold)).unwrap();
+        assert_eq!((desktop.clicks().len(), *rig::lock(&desktop.button)), (clicks, button));
+    }
+}
+
+#[test]
 fn nothing_is_clicked_outside_it_or_off_the_desktop() {
     let Some((desktop, id, mut window)) = game() else { return };
     for [x, y] in [[-0.1, 50.0], [150.0, 50.0], [40.0, 200.0], [f64::NAN, 50.0], [1e30, -1e30]] {
