@@ -1,4 +1,4 @@
-//! The cameras and serial ports that are plugged in, found by their names alone: opening a port may reset its board.
+//! The cameras, serial ports and phones that are plugged in, found by their names alone: opening a port may reset its board.
 
 use std::path::{Path, PathBuf};
 
@@ -37,6 +37,22 @@ pub fn pi_cameras(sys: &Path) -> Vec<String> {
     sensors.filter_map(|name| name.split(' ').next().map(String::from)).collect()
 }
 
+/// The Android devices that offer USB debugging, each as its name and its serial number. adb is not asked, since that
+/// would start its server.
+pub fn android_devices(sys: &Path) -> Vec<[String; 2]> {
+    /// The class, subclass and protocol of adb's USB interface.
+    const ADB: [&str; 3] = ["ff", "42", "01"];
+    let read = |path: PathBuf| std::fs::read(path).ok().map(|text| printable(text.trim_ascii()));
+    let describe = |interface: Attached| {
+        let kind = ["Class", "SubClass", "Protocol"].map(|part| read(interface.path.join(format!("bInterface{part}"))));
+        let device = interface.path.with_file_name(&interface.name);
+        (kind == ADB.map(|code| Some(code.into())))
+            .then_some([read(device.join("product"))?, read(device.join("serial"))?])
+    };
+    let interfaces = entries(&sys.join("bus/usb/devices"), |name| Some(name.split_once(':')?.0));
+    interfaces.into_iter().filter_map(describe).collect()
+}
+
 fn entries(folder: &Path, name_of: fn(&str) -> Option<&str>) -> Vec<Attached> {
     let describe = |entry: std::fs::DirEntry| {
         let file_name = printable(entry.file_name().as_encoded_bytes());
@@ -73,5 +89,23 @@ mod tests {
         assert_eq!(names(serial_ports(root)), ["1a86 USB Serial", "ttyACM0"]);
         assert_eq!(names(webcams(root)), ["046d C270"]);
         assert_eq!(pi_cameras(root), ["imx708"]);
+    }
+
+    #[test]
+    fn a_phone_is_listed_only_while_it_offers_debugging() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| {
+            let path = folder.path().join("bus/usb/devices").join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, format!("{text}\n")).unwrap();
+        };
+        write("1-2/product", "Pixel 7");
+        write("1-2/serial", "2A191FDH");
+        write("1-2:1.1/bInterfaceClass", "ff");
+        write("1-2:1.1/bInterfaceSubClass", "42");
+        write("1-2:1.1/bInterfaceProtocol", "03");
+        assert!(android_devices(folder.path()).is_empty());
+        write("1-2:1.1/bInterfaceProtocol", "01");
+        assert_eq!(android_devices(folder.path()), [["Pixel 7", "2A191FDH"]]);
     }
 }

@@ -84,9 +84,11 @@ from: StoredText, };
 /**
  * What is plugged in.
  */
-export type Devices = { pi_cameras: Array<string>, cameras: Array<Device>, ports: Array<Device>, };
+export type Devices = { pi_cameras: Array<string>, cameras: Array<Device>, ports: Array<Device>, phones: Array<Phone>, };
 
 export type Device = { name: string, path: string, };
+
+export type Phone = { name: string, serial: string, };
 
 /**
  * What the games are played on.

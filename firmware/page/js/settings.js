@@ -12,11 +12,16 @@ import { messageOf } from "./words.js";
 const CONFLICT = 409;
 
 /** @param {Devices} devices */
-function pluggedIn({ pi_cameras, cameras, ports }) {
+function pluggedIn({ pi_cameras, cameras, ports, phones }) {
   const list = (/** @type {string[]} */ names) => names.join("; ") || "none";
   const named = (/** @type {Devices["ports"]} */ found) => found.map(({ name, path }) => `${name} (${path})`);
   const allCameras = [...pi_cameras.map((sensor) => `Pi camera ${sensor}`), ...named(cameras)];
-  return [hint(`Cameras found: ${list(allCameras)}.`), hint(`Serial ports found: ${list(named(ports))}.`)];
+  const android = list(phones.map(({ name, serial }) => `${name} (${serial})`));
+  return [
+    hint(`Cameras found: ${list(allCameras)}.`),
+    hint(`Serial ports found: ${list(named(ports))}.`),
+    hint(...prose(`Android devices found: ${android}. To play on one with no rig, run \`tubebot serve --adb\`.`)),
+  ];
 }
 
 /** @param {Settings} settings */

@@ -87,6 +87,13 @@ pub struct Devices {
     pi_cameras: Vec<String>,
     cameras: Vec<Device>,
     ports: Vec<Device>,
+    phones: Vec<Phone>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Phone {
+    name: String,
+    serial: String,
 }
 
 #[derive(Serialize, TS)]
@@ -162,6 +169,10 @@ pub fn devices() -> Devices {
         pi_cameras: attached::pi_cameras(Path::new("/sys")),
         cameras: listed(attached::webcams(dev)),
         ports: listed(attached::serial_ports(dev)),
+        phones: attached::android_devices(Path::new("/sys"))
+            .into_iter()
+            .map(|[name, serial]| Phone { name, serial })
+            .collect(),
     }
 }
 

@@ -28,6 +28,7 @@ fn declarations() -> Vec<String> {
         declaration::<settings::Draft>(),
         declaration::<settings::Devices>(),
         declaration::<settings::Device>(),
+        declaration::<settings::Phone>(),
         declaration::<status::ScreenKind>(),
         declaration::<status::Activity>(),
         declaration::<status::Kind>(),
