@@ -103,7 +103,7 @@ impl Picked {
                     && apart < 2 * picked.outline.radius + 8
                     && filled_spacing.is_some_and(|spacing| (apart as f32) < 0.7 * spacing)
             });
-            hemmed && (filled.len() > 2 || place.fit() < 0.9 * usual.fit)
+            hemmed && (filled.len() > 2 || floor == Floor::Missing || place.fit() < 0.9 * usual.fit)
         };
         let is_open = |picked: &Self, place: &Found| {
             picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place))
