@@ -15,6 +15,11 @@ use crate::reread::{Reread, begin, finding};
 use crate::scan::{Doubt, Scan, Scanned};
 use crate::tracker::{Ways, announce};
 
+/// How long a board that is smaller than the last level's, and of another kind, must stay before it is played.
+const ODD_BOARD_SETTLES: Duration = Duration::from_secs(4);
+/// Only a game's first level has so few.
+const FEW_TUBES: usize = 3;
+
 /// Plays any tube game, and learns its ways from level to level.
 #[derive(Debug, Default)]
 pub struct TubePlayer {
@@ -26,6 +31,8 @@ pub struct TubePlayer {
     /// Whether the last reading found the board of `level`, and whether the owner has been shown the scan's doubt.
     is_in_view: bool,
     has_shown_doubt: bool,
+    /// Since when a board unlike the last level's has been in view.
+    odd_since: Option<Duration>,
 }
 
 impl TubePlayer {
@@ -41,6 +48,14 @@ impl TubePlayer {
             Scanned::Found(found) => found,
             refusal => return Err(refusal),
         };
+        let size = [found.reading.tubes.len(), found.reading.board.tubes[0].capacity];
+        // What a win screen leaves in view can pass for a small board. Meanwhile a taught button has its turn.
+        let is_odd =
+            self.ways.last_size.is_some_and(|last| size[0] < last[0] && (size[1] != last[1] || size[0] <= FEW_TUBES));
+        if is_odd && look.time() < *self.odd_since.get_or_insert(look.time()) + ODD_BOARD_SETTLES {
+            return Ok(Reading::Absent);
+        }
+        self.ways.last_size = Some(size);
         self.ways.habits.begin(self.rule.unwrap_or(found.reading.board.rule), self.rule.is_some());
         report.keep_frame(finding(&found));
         self.level = Some(begin(&found, look, &self.ways, 0, report));
@@ -121,6 +136,7 @@ impl Game for TubePlayer {
     }
 
     fn pressed(&mut self, button: &str) {
+        self.odd_since = None;
         if let Some(level) = self.level.as_mut().filter(|_| button == RESTART) {
             level.planner.note_restart(&mut level.tracker.memory);
             level.wants_reader = true;

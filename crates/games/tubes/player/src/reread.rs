@@ -158,7 +158,15 @@ impl Reread {
         look: &Look,
         report: &mut Report,
     ) -> Reading {
-        let Seen { board, lifted, layout } = seen;
+        let Seen { mut board, mut lifted, layout } = seen;
+        // A lifted target looks full, and in new light the source looks changed.
+        if board.is_sorted()
+            && layout.is_none()
+            && let samples = level.tracker.layout.sample(&level.tracker.appearance, look)
+            && let Some(pour) = level.tracker.unmade_last_pour(look, &samples)
+        {
+            (board, lifted) = (level.tracker.board().clone(), Some(pour.to));
+        }
         let (possibilities, tapped_at) = (&level.tracker.possibilities, level.tracker.evidence.tapped_at);
         let mut ranked = possibilities.ranked().into_iter().map(|(candidate, _)| candidate);
         let candidate = ranked.find(|&candidate| agrees(&possibilities.candidates[candidate].board, &board));

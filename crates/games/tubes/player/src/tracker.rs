@@ -42,6 +42,9 @@ pub(crate) struct Ways {
     pub must_uncover: bool,
     /// The direction of the tubes' bottoms, once a pour has proved it.
     pub down: Option<Point<Glass>>,
+    /// How many tubes the last level had, and how many cells its first tube held.
+    #[serde(default)]
+    pub last_size: Option<[usize; 2]>,
 }
 
 #[derive(Debug)]
@@ -118,12 +121,18 @@ impl Tracker {
         self.memory.clone().fill_in(board).is_sorted()
     }
 
+    /// The pour that may end the level, if its cells are still in their source. That shows in any light.
+    pub fn unmade_last_pour(&self, look: &Look, samples: &Samples) -> Option<Pour> {
+        let last = &self.possibilities.candidates[self.awaited_win()?.0];
+        last.pours.last().copied().filter(|_| shows_unpoured([self.board(), &last.board], samples, &self.layout, look))
+    }
+
     /// Whether the game has answered the last tap with a screen of its own, and nothing shows that it did not pour.
     /// `is_its_own` if an earlier look has shown whose screen it is.
     pub fn shows_win_screen(&self, look: &Look, samples: &Samples, is_its_own: bool) -> bool {
-        let after = self.awaited_win().map(|(candidate, _)| &self.possibilities.candidates[candidate].board);
         look.obstruction().is_none()
-            && after.is_some_and(|after| !shows_unpoured([self.board(), after], samples, &self.layout, look))
+            && self.awaited_win().is_some()
+            && self.unmade_last_pour(look, samples).is_none()
             && (is_its_own || self.screen.lies_under(look))
     }
 

@@ -131,7 +131,7 @@ impl Level {
         self.unseen.retain(|&(tube, level)| {
             board.tubes[tube].cells.is_empty() && !self.tracker.appearance.is_blind(tube, level)
         });
-        if is_won && !is_proved {
+        if is_won && (!is_proved || self.tracker.unmade_last_pour(look, &sight.samples).is_some()) {
             return self.read_whole();
         } else if is_won && !self.unseen.is_empty() {
             return self.uncover(&self.unseen.clone(), look);
