@@ -54,11 +54,13 @@ fn levels(first: u64, levels: u64) -> bool {
 
 fn night(seed: u64, levels: u32, story: bool) -> bool {
     let mut memory = Vec::new();
-    let night = night::play(&Calibrated::numbered(seed), seed, levels, |sim, event| match event {
-        _ if story => tell(sim, event),
-        Event::NeedsOwner { .. } => tell(sim, event),
-        Event::Level { level, .. } if level % 20 == 0 => memory.push(resident_mb().round()),
-        _ => {}
+    let night = night::play(&Calibrated::numbered(seed), seed, levels, |sim, event| {
+        if story || matches!(event, Event::NeedsOwner { .. }) {
+            tell(sim, event);
+        }
+        if matches!(event, Event::Level { level, .. } if level % 20 == 0) {
+            memory.push(resident_mb().round());
+        }
     });
     let night::Night { totals, truly_won, false_wins, owner_calls, stray_touches, faults, adverts, hours } = &night;
     println!(

@@ -21,15 +21,20 @@ pub(crate) const HEADROOM: f64 = 1.6;
 
 /// The same reading the other way up, if nothing in it shows which way is down.
 pub(crate) fn turned_over(reading: &Reading) -> Option<Reading> {
-    let mut turned = Reading { lifted: None, ..reading.clone() };
+    let mut turned = Reading { lifted: None, tubes: upended(&reading.tubes), ..reading.clone() };
     turned.board.tubes.reverse();
     turned.board.tubes.iter_mut().for_each(|tube| tube.cells.reverse());
-    turned.tubes.reverse();
-    for shape in &mut turned.tubes {
+    (is_freshly_dealt(&turned.board) && turned.board.validate().is_ok()).then_some(turned)
+}
+
+/// The same tubes, numbered and filled from the other end.
+pub(crate) fn upended(shapes: &[TubeShape]) -> Vec<TubeShape> {
+    let mut shapes: Vec<TubeShape> = shapes.iter().rev().cloned().collect();
+    for shape in &mut shapes {
         shape.slots.reverse();
         shape.outline.rotate_left(2);
     }
-    (is_freshly_dealt(&turned.board) && turned.board.validate().is_ok()).then_some(turned)
+    shapes
 }
 
 /// The middle of each place for a cell, bottom first.

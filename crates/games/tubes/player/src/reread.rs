@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::appearance::Samples;
 use crate::boards::{agrees, is_freshly_dealt, may_be_won, pattern, same_shape};
 use crate::in_place::{read_in_place, shows_in_new_light};
-use crate::layout::{Shift, TubeLayout, turned_over};
+use crate::layout::{Shift, TubeLayout, turned_over, upended};
 use crate::level::Level;
 use crate::scan::{Doubt, Found, Scan, Scanned};
 use crate::tracker::{Tracker, Ways};
@@ -69,6 +69,7 @@ impl Reread {
         };
         let known = recognise(level, ways, &samples, PLAUSIBLE)
             .or_else(|| scan.doubts().find_map(|doubt| with_doubt(level, doubt, look)))
+            .or_else(|| scan.doubts().find_map(|doubt| the_known_way_up(level, &doubt.best, look)))
             .or_else(|| in_new_light(level, &samples))
             .or_else(|| recognise(level, ways, &samples, 0.0));
         if let Some(seen) = known {
@@ -98,6 +99,9 @@ impl Reread {
         look: &Look,
         report: &mut Report,
     ) -> Reading {
+        if let Some(seen) = the_known_way_up(level, &found.reading, look) {
+            return self.adopt((level, ways), seen, look, report);
+        }
         let (reading, tracker) = (&found.reading, &mut level.tracker);
         let layout = TubeLayout::new(&reading.tubes, look);
         let shift = Shift::between(&tracker.layout.places, &layout.places);
@@ -178,7 +182,7 @@ impl Reread {
             return Reading::Again;
         }
         *self = Self::default();
-        tracing::debug!(?candidate, ?lifted, is_new = layout.is_some(), "adopted");
+        tracing::debug!(?candidate, ?lifted, is_new = layout.is_some(), board = ?pattern(&board), "adopted");
         match candidate {
             Some(_) if has_failed => level.note_failure(ways, report),
             Some(candidate) => level.count(ways, candidate, board, report),
@@ -292,6 +296,18 @@ fn on_moved_tubes(level: &Level, shift: &Shift, look: &Look) -> Option<Seen> {
     let board = read_in_place(tracker.board(), &appearance, &samples)
         .or_else(|| in_new_light(level, &samples).map(|it| it.board))?;
     Some(Seen { board, lifted: None, layout: Some(layout) })
+}
+
+/// The known tubes, where the reader has found them upside down and with unexpected contents. Pale air can pass for a
+/// colour that way, and the level's pours have shown which way is down.
+fn the_known_way_up(level: &Level, reading: &reader::Reading, look: &Look) -> Option<Seen> {
+    let Tracker { layout, possibilities, .. } = &level.tracker;
+    let turned = TubeLayout::new(&upended(&reading.tubes), look);
+    let is_expected = possibilities.candidates.iter().any(|it| pattern(&it.board) == pattern(&reading.board));
+    if level.pours == 0 || is_expected || turned.down().dot(layout.down()) < 0.5 {
+        return None;
+    }
+    on_moved_tubes(level, &Shift::between(&layout.places, &turned.places)?, look)
 }
 
 /// A doubtful reading is good enough if it is just what was expected, or shows where the tubes now stand.

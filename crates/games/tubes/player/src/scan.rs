@@ -134,6 +134,7 @@ impl Scan {
             }
             // Sweets in an advert can pass for tubes, but have more colours than there are tubes to sort them into.
             Err(ReadError::Doubt { best, cells }) if best.colours.len() <= best.tubes.len() => {
+                tracing::debug!(board = ?pattern(&best.board), "doubted");
                 self.doubts.push(Doubt { best: *best, cells, why })
             }
             _ => {}

@@ -128,6 +128,12 @@ fn a_smudge_or_new_light_at_what_may_be_the_last_pour_is_no_win() {
 }
 
 #[test]
+fn a_nudged_tablet_whose_pale_air_reads_as_a_colour_upside_down_is_not_taken_to_be_turned_round() {
+    let (result, trial) = soak::level(&Calibrated::numbered(2), 74, 12, |_, _| {});
+    assert_eq!(result, soak::Result::Won, "{}", trial.story());
+}
+
+#[test]
 fn a_short_night_needs_no_owner() {
     let night = night::play(&RIG, 1, 6, |_, _| {});
     assert_eq!((night.totals.won, night.truly_won), (6, 6), "{night:?}");
