@@ -48,27 +48,36 @@ impl TubePlayer {
             Scanned::Found(found) => found,
             refusal => return Err(refusal),
         };
-        let size = [found.reading.tubes.len(), found.reading.board.tubes[0].capacity];
-        // What a win screen leaves in view can pass for a small board. Meanwhile a taught button has its turn.
-        let is_odd =
-            self.ways.last_size.is_some_and(|last| size[0] < last[0] && (size[1] != last[1] || size[0] <= FEW_TUBES));
-        if is_odd && look.time() < *self.odd_since.get_or_insert(look.time()) + ODD_BOARD_SETTLES {
+        // Meanwhile a taught button has its turn.
+        if self.is_odd(&found.reading) && look.time() < *self.odd_since.get_or_insert(look.time()) + ODD_BOARD_SETTLES {
             return Ok(Reading::Absent);
         }
-        self.ways.last_size = Some(size);
+        self.ways.last_size = Some(size(&found.reading));
         self.ways.habits.begin(self.rule.unwrap_or(found.reading.board.rule), self.rule.is_some());
         report.keep_frame(finding(&found));
         self.level = Some(begin(&found, look, &self.ways, 0, report));
         Ok(Reading::Position)
     }
 
+    /// Whether a board is no likely sequel to the last level. Parts of a win screen or an advert can pass for one.
+    fn is_odd(&self, reading: &reader::Reading) -> bool {
+        let [tubes, capacity] = size(reading);
+        self.ways.last_size.is_some_and(|last| tubes < last[0] && (capacity != last[1] || tubes <= FEW_TUBES))
+    }
+
     /// Whether a doubtful board stands nowhere near the known one, as an advert's sweets do.
     fn is_elsewhere(&self, doubt: &Doubt, look: &Look) -> bool {
-        let Some(known) = self.level.as_ref().map(|level| &level.tracker.layout.places) else { return false };
+        let Some(known) = self.level.as_ref().map(|level| &level.tracker.layout.places) else {
+            return self.is_odd(&doubt.best);
+        };
         let places = TubeLayout::new(&doubt.best.tubes, look).places;
         let in_place = places.iter().filter(|place| known.iter().any(|old| old.overlaps(place))).count();
         places.len() != known.len() && 2 * in_place < known.len()
     }
+}
+
+fn size(reading: &reader::Reading) -> [usize; 2] {
+    [reading.tubes.len(), reading.board.tubes[0].capacity]
 }
 
 impl Game for TubePlayer {
