@@ -213,12 +213,16 @@ impl Scan {
         let is_playable = |doubt: &&Doubt| {
             let is_mild =
                 |cell: &DoubtfulCell| !matches!(cell.cause, Cause::Count | Cause::CutOff | Cause::UnclearTube);
-            doubt.cells.iter().all(is_mild) && doubt.best.board.validate().is_ok() && !doubt.best.board.has_hidden()
+            doubt.cells.iter().all(is_mild) && doubt.best.board.validate().is_ok()
         };
         let latest = self.doubts.last().filter(is_playable)?;
         let same =
             self.doubts.iter().filter(is_playable).filter(|it| pattern(&it.best.board) == pattern(&latest.best.board));
-        (self.tries <= WAYS.len() && same.count() >= REPEATS).then(|| latest.best.clone())
+        // With a tubeful hidden, the counts no longer check the colours.
+        let tubes = &latest.best.board.tubes;
+        let hidden = tubes.iter().flat_map(|tube| &tube.cells).filter(|&&cell| cell == Cell::Hidden).count();
+        let needed = if tubes.iter().all(|tube| hidden < tube.capacity) { REPEATS } else { WAYS.len() };
+        (self.tries <= WAYS.len() && same.count() >= needed).then(|| latest.best.clone())
     }
 
     /// The doubt that the owner was shown, if their corrections make a possible board of it.
@@ -248,6 +252,21 @@ mod tests {
     use puzzle::{Board, Rule};
 
     use super::*;
+
+    #[test]
+    fn a_mild_doubt_is_played_once_enough_ways_agree_and_more_must_where_much_is_hidden() {
+        for (hidden, needed) in [(0, REPEATS), (1, REPEATS), (2, WAYS.len())] {
+            let mut board = Board::new(Rule::Water, 2, [&[0, 1][..], &[1, 0], &[]]);
+            board.tubes[..hidden].iter_mut().for_each(|tube| tube.cells[0] = Cell::Hidden);
+            let best = Reading { board, colours: Vec::new(), tubes: Vec::new(), lifted: None };
+            let cells = vec![DoubtfulCell { tube: 0, level: 1, cause: Cause::CloseColours }];
+            let doubt = Doubt { best, cells, why: String::new() };
+            let is_played = |&tries: &usize| {
+                Scan { tries, doubts: vec![doubt.clone(); tries], ..Scan::default() }.repeated_doubt().is_some()
+            };
+            assert_eq!((1..=WAYS.len()).find(is_played), Some(needed), "{hidden} hidden");
+        }
+    }
 
     #[test]
     fn a_wrong_answer_leaves_the_cell_in_doubt_and_can_be_changed() {

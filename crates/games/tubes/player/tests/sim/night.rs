@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use engine::{Control, Event, NEXT, Outcome, RESTART, TaughtButton, Totals};
-use sim::apps::tubes::{Level, NEXT_AT, RESTART_AT, TubeGame, Ways, WinScreen};
+use sim::apps::tubes::{Level, RESTART_AT, TubeGame, Ways, WinScreen};
 use sim::{Advert, CloseButton, Fault, Sim, Tube};
 
 use super::trial::{Calibrated, Script, options};
@@ -30,7 +30,7 @@ pub fn buttons(rig: &Calibrated, ways: &Ways) -> Vec<TaughtButton> {
     let mut buttons = vec![rig.teach(&sim, RESTART, RESTART_AT)];
     rig.play(&sim, &options(|_| {}), &Control::default(), |_| {});
     sim.rig().clock.sleep(Duration::from_secs(6));
-    buttons.push(rig.teach(&sim, NEXT, NEXT_AT));
+    buttons.push(rig.teach(&sim, NEXT, sim.judge().verdict.next_at.unwrap()));
     for &button in CloseButton::ALL {
         sim.show_advert(Advert::until_closed(button, Duration::ZERO));
         buttons.push(rig.teach(&sim, "close", button.at()));
