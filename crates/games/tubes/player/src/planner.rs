@@ -40,6 +40,7 @@ pub(crate) struct Planner {
     /// Whether the board has changed in this attempt by anything but the robot's pours.
     pub was_disturbed: bool,
     has_doubted_memory: bool,
+    has_doubted_refusals: bool,
 }
 
 impl Planner {
@@ -102,6 +103,11 @@ impl Planner {
             _ if self.refused.is_empty()
                 && habits.chance_that(|it| it.amount() == Amount::WholeRun) < SURE_OF_WHOLE_RUNS =>
             {
+                (pours, is_complete)
+            }
+            // Games deal levels that can be won, so it is likelier that the taps were out of step.
+            _ if !self.refused.is_empty() && !std::mem::replace(&mut self.has_doubted_refusals, true) => {
+                self.refused.clear();
                 (pours, is_complete)
             }
             _ => return Planned::DeadEnd { one_more_tube_helps: false },
@@ -173,6 +179,17 @@ mod tests {
         habits.begin(known.rule, false);
         assert_eq!(planner.plan([&shown, &known], &habits, &Travel::between_centers(&[[0.0; 2]; 3])), Planned::Pours);
         assert_eq!(planner.pours, [Pour { from: 1, to: 2 }]);
+    }
+
+    #[test]
+    fn refusals_that_leave_no_way_on_are_doubted_once() {
+        let board = Board::new(puzzle::Rule::Water, 2, [&[0, 0][..], &[1], &[1]]);
+        let (mut planner, mut habits) = (Planner::default(), Habits::default());
+        habits.begin(board.rule, false);
+        for expected in [Planned::Pours, Planned::DeadEnd { one_more_tube_helps: false }] {
+            [(1, 2), (2, 1)].into_iter().for_each(|(from, to)| planner.ban(&board, Pour { from, to }));
+            assert_eq!(planner.plan([&board, &board], &habits, &Travel::between_centers(&[[0.0; 2]; 3])), expected);
+        }
     }
 
     #[test]

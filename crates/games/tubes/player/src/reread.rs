@@ -196,7 +196,7 @@ impl Reread {
         lifted.into_iter().for_each(|tube| tracker.possibilities.allow(&[Some(tube)], 0.8));
         let signs: Vec<_> =
             (0..tracker.layout.places.len()).map(|tube| tracker.at_rest.sign(tube, look.view())).collect();
-        if layout.is_none() && candidate == Some(0) {
+        if layout.is_none() && candidate == Some(0) && level.attempt.failures < 2 {
             let likelihoods = ways.selection.likelihoods(&signs);
             tracker.possibilities.weigh(|selected| selected.map_or(1.0, |tube| likelihoods[tube]));
         }

@@ -176,8 +176,8 @@ impl Level {
             return self.uncover(&hidden, look);
         }
         self.note_failure(ways, report);
-        // Signs that have misled once are left out every other time.
-        if self.attempt.failures % 2 == 1 {
+        // Signs that have misled once may rest on a wrong memory, so the outcomes alone decide after that.
+        if self.attempt.failures == 1 {
             let likelihoods = ways.selection.likelihoods(&signs);
             tracing::debug!(?signs, ?likelihoods, "selection");
             self.tracker.possibilities.weigh(|selected| selected.map_or(1.0, |tube| likelihoods[tube]));
