@@ -134,20 +134,18 @@ impl Reread {
         } else if let Some(seen) = shift.and_then(|shift| on_moved_tubes(level, &shift, look)) {
             return self.adopt((level, ways), seen, look, report);
         }
-        // A hand over a tube leaves a board with one tube fewer.
-        if look.obstruction() == Some(engine::Obstruction::Hand)
-            && reading.tubes.len() < level.tracker.layout.places.len()
-        {
+        // A hand over a tube leaves one tube fewer, and parts of a win screen or an advert pass for a few full tubes.
+        let (tubes, known) = (reading.tubes.len(), level.tracker.layout.places.len());
+        let is_under_hand = look.obstruction() == Some(engine::Obstruction::Hand) && tubes < known;
+        if is_under_hand || (reading.board.is_sorted() && tubes != known) {
             return Reading::Absent;
         } else if look.time() < *self.new_layout_since.get_or_insert(look.time()) + NEW_LAYOUT_SETTLES {
             return Reading::Again;
         }
         *self = Self::default();
         report.keep_frame(finding(found));
-        // The bars of a win screen or an advert can pass for a few full tubes.
         if reading.board.is_sorted() {
-            let is_ours = reading.tubes.len() == level.tracker.layout.places.len();
-            return if is_ours { Reading::Ended(level.win(ways, report)) } else { Reading::Absent };
+            return Reading::Ended(level.win(ways, report));
         }
         ways.down = None;
         *level = begin(found, look, ways, level.pours, report);

@@ -20,6 +20,8 @@ use crate::trace::{Trace, draw_layout};
 
 /// A cell narrower than this in the picture, in pixels, is too small to trust.
 const SMALLEST_CELL: f64 = 9.0;
+/// How like one more tube it counts that neighbours share their walls: enough that other guesses are tried.
+const SHARED_WALLS: f32 = 0.35;
 /// Two tubes could be anything.
 const FEWEST_TUBES: usize = 3;
 
@@ -199,6 +201,10 @@ impl Tubes<'_> {
             if [-0.5, 0.5].iter().any(|side| !scene.shows(place.x as f32 + side * UNIT, place.y as f32)) {
                 objections.push((tube, Cause::CutOff));
             }
+        }
+        // A guess beside a shine can pair each tube's wall with its neighbour's, which loses the last of the row.
+        if layout.spacing < 2.0 * (layout.outline.radius + 1) as f32 {
+            evidence.note_at(Flaw::UnclearTube, SHARED_WALLS, (columns.len() - 1, 0));
         }
         for (tube, column) in columns.iter().enumerate() {
             evidence.note_at(Flaw::FaintTube, 1.0 - column.tube.fit(), (tube, 0));
