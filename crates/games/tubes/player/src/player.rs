@@ -17,8 +17,8 @@ use crate::tracker::{Ways, announce};
 
 /// How long a board that is smaller than the last level's, and of another kind, must stay before it is played.
 const ODD_BOARD_SETTLES: Duration = Duration::from_secs(4);
-/// Only a game's first level has so few.
-const FEW_TUBES: usize = 3;
+/// Only a game's first level has so few tubes, and an advert's sweets make no more than the second number in doubt.
+const FEW_TUBES: (usize, usize) = (3, 5);
 
 /// Plays any tube game, and learns its ways from level to level.
 #[derive(Debug, Default)]
@@ -49,7 +49,9 @@ impl TubePlayer {
             refusal => return Err(refusal),
         };
         // Meanwhile a taught button has its turn.
-        if self.is_odd(&found.reading) && look.time() < *self.odd_since.get_or_insert(look.time()) + ODD_BOARD_SETTLES {
+        if self.is_odd(&found.reading, FEW_TUBES.0)
+            && look.time() < *self.odd_since.get_or_insert(look.time()) + ODD_BOARD_SETTLES
+        {
             return Ok(Reading::Absent);
         }
         self.ways.last_size = Some(size(&found.reading));
@@ -60,15 +62,15 @@ impl TubePlayer {
     }
 
     /// Whether a board is no likely sequel to the last level. Parts of a win screen or an advert can pass for one.
-    fn is_odd(&self, reading: &reader::Reading) -> bool {
+    fn is_odd(&self, reading: &reader::Reading, few_tubes: usize) -> bool {
         let [tubes, capacity] = size(reading);
-        self.ways.last_size.is_some_and(|last| tubes < last[0] && (capacity != last[1] || tubes <= FEW_TUBES))
+        self.ways.last_size.is_some_and(|last| tubes < last[0] && (capacity != last[1] || tubes <= few_tubes))
     }
 
     /// Whether a doubtful board stands nowhere near the known one, as an advert's sweets do.
     fn is_elsewhere(&self, doubt: &Doubt, look: &Look) -> bool {
         let Some(known) = self.level.as_ref().map(|level| &level.tracker.layout.places) else {
-            return self.is_odd(&doubt.best);
+            return self.is_odd(&doubt.best, FEW_TUBES.1);
         };
         let places = TubeLayout::new(&doubt.best.tubes, look).places;
         let in_place = places.iter().filter(|place| known.iter().any(|old| old.overlaps(place))).count();

@@ -117,15 +117,20 @@ pub(crate) fn shows_unpoured(
     look: &Look,
 ) -> bool {
     let changed: Vec<Slot> = differing(before, after).collect();
-    let nearest = |lab: Lab, held: Content| {
+    // The distance to the `rank`th nearest slot that holds the same, or to the furthest if there are fewer.
+    let nearest = |lab: Lab, held: Content, rank: usize| {
         let is_alike = |&(tube, level, _): &(usize, usize, _)| {
             !changed.contains(&(tube, level)) && content(before, tube, level) == held
         };
-        visible(samples).filter(is_alike).map(|it| Lab::from_srgb(it.2).distance(lab)).fold(f32::INFINITY, f32::min)
+        let mut all: Vec<f32> =
+            visible(samples).filter(is_alike).map(|it| Lab::from_srgb(it.2).distance(lab)).collect();
+        all.sort_by(f32::total_cmp);
+        all.into_iter().take(rank).next_back().unwrap_or(f32::INFINITY)
     };
     let is_still_there = |&(tube, level): &Slot| {
         let (lab, place) = (Lab::from_srgb(samples[tube][level]?), &layout.places[tube]);
-        let (then, now) = (nearest(lab, Some(content(before, tube, level)?)), nearest(lab, None));
+        // One slot alone may be alike because a panel's lettering lies on both.
+        let (then, now) = (nearest(lab, Some(content(before, tube, level)?), 2), nearest(lab, None, 1));
         // A panel makes the slots under it alike too, but goes on beyond the tube's walls.
         let beside =
             |way: f64| look.view().colour(place.slots[level] + place.pose.across * (way * (place.half[0] + BESIDE)));

@@ -15,7 +15,7 @@ use crate::trace::Trace;
 const LEAST_SCORE: f32 = -10.0;
 /// One that adds up and scores over this has most likely seen the board.
 const PLAUSIBLE: f32 = -3.0;
-/// So few letters or buttons add up by luck, and nobody is stuck on so small a level: it is shown only if plausible.
+/// So few letters or buttons add up by luck, so such a reading is shown only if it is plausible.
 const FEW_TUBES: usize = 5;
 /// A reading that leads by less than this may yet meet its rival in the next guess.
 pub(crate) const SETTLED: f32 = MARGIN + 2.0;
@@ -126,7 +126,8 @@ impl Ranking {
         let disputed =
             close_rival.map(|rival| differences(&self.by_turns[turns][0].reading.board, &rival.reading.board));
         let first = self.by_turns[turns].swap_remove(0);
-        let least = if first.reading.tubes.len() > FEW_TUBES { LEAST_SCORE } else { PLAUSIBLE };
+        let may_be_luck = first.reading.tubes.len() <= FEW_TUBES && first.adds_up() && !first.capacity_is_open;
+        let least = if may_be_luck { PLAUSIBLE } else { LEAST_SCORE };
         if !is_sure && (first.score() < least || first.is_beyond_correction()) {
             no_board("what looks like tubes does not hold whole tubefuls of colours")
         } else if first.dimmed {

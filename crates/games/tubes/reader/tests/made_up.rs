@@ -169,3 +169,25 @@ fn noise_and_patterns_of_any_size_give_no_board() {
         assert!(read(&RgbImage::from_fn(width, height, |x, y| blocks[(x / block, y / block)])).is_err());
     }
 }
+
+#[test]
+fn a_broad_shine_on_close_tapering_tubes_loses_neither_the_last_tube_nor_the_bottom_cells() {
+    const LIQUIDS: [[u8; 3]; 4] = [[255, 0, 0], [0, 68, 255], [0, 204, 0], [255, 221, 0]];
+    let tubes: [&[u8]; 6] = [&[0, 1, 0, 1], &[1, 2, 2, 3], &[3, 2, 1, 0], &[2, 3, 0, 3], &[], &[]];
+    let (first, spacing, top, half_width, cell) = (250.0, 62.0, 76.0, 24.0, 35.0);
+    let picture = RgbImage::from_fn(810, 1080, |x, y| {
+        let tube = ((x as f32 - first) / spacing).round();
+        let (out, down) = (x as f32 - first - tube * spacing, (y as f32 - top) / cell);
+        let half = half_width * (1.0 - ((down - 2.0).max(0.0) / 2.05).powi(2)).max(0.0).sqrt();
+        if !(0.0..6.0).contains(&tube) || !(0.0..4.05).contains(&down) || out.abs() > half {
+            return Rgb([100, 62, 232]);
+        } else if out.abs() > half - 3.0 {
+            return Rgb([225, 220, 250]);
+        }
+        let level = 3 - (down as usize).min(3);
+        let liquid = tubes[tube as usize].get(level).map(|&colour| LIQUIDS[usize::from(colour)]);
+        let shine = if (-12.0..-4.0).contains(&out) { 70 } else { 0 };
+        Rgb(liquid.map_or([108, 72, 233], |srgb| srgb.map(|it| it.saturating_add(shine))))
+    });
+    assert_eq!(read(&picture).unwrap().board, Board::new(Rule::Water, 4, tubes));
+}
