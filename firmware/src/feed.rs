@@ -34,7 +34,13 @@ impl Feed {
         let mut frames = self.0.subscribe();
         let is_news = |shot: &Shot| shot.number != seen && shot.made.elapsed() < FRESH;
         let newest = frames.wait_for(|it| it.as_ref().is_some_and(|it| it.as_ref().map_or(true, is_news))).await;
-        newest.ok().and_then(|it| it.clone()).unwrap_or_else(|| Err("the daemon is ending".into()))
+        let newest = newest.ok().and_then(|it| it.clone()).unwrap_or_else(|| Err("the daemon is ending".into()));
+        // The viewer still counts while it works on this frame, or it would miss the next.
+        tokio::spawn(async move {
+            tokio::time::sleep(2 * FRAME_PERIOD).await;
+            drop(frames);
+        });
+        newest
     }
 
     /// Keeps the feed up to date for ever, with the frames that `look` gives.
