@@ -75,3 +75,18 @@ fn jpeg_of(frame: &Frame) -> Result<Bytes, String> {
     let encoded = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY).encode_image(&*frame.image);
     encoded.map(|()| jpeg.into()).map_err(|cause| format!("the frame could not be encoded: {cause}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_viewer_still_counts_once_it_has_its_frame() {
+        let feed = Feed::default();
+        feed.0.send_replace(Some(Ok(Shot { number: 1, jpeg: Bytes::new(), made: Instant::now() + 100 * FRESH })));
+        // This runtime stands still after the call, so no time passes for the viewer.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        assert_eq!(runtime.block_on(feed.after(0)).unwrap().number, 1);
+        assert_eq!(feed.0.receiver_count(), 1);
+    }
+}
