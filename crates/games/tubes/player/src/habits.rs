@@ -3,11 +3,16 @@
 use puzzle::{Board, Cell, Pour, Rule};
 use serde::{Deserialize, Serialize};
 
+/// The chance from which a habit is planned for.
+const LIKELY: f64 = 0.6;
+
 /// What is selected after a pour that the rules refuse.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Refusal {
     Clears,
     KeepsSource,
+    /// An empty source gives way to the target.
+    KeepsFilledSource,
     SelectsTarget,
 }
 
@@ -29,44 +34,44 @@ pub(crate) enum Answer {
     Selects(Option<usize>),
     /// So many cells that show, and perhaps hidden ones beneath them.
     Pours(Pour, usize),
+    /// The pour is not allowed.
+    Refuses,
 }
 
 impl Habit {
-    const COUNT: usize = 72;
+    const COUNT: usize = 96;
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).map(Self)
     }
 
     pub fn refusal(self) -> Refusal {
-        [Refusal::Clears, Refusal::KeepsSource, Refusal::SelectsTarget][self.0 % 3]
+        [Refusal::Clears, Refusal::KeepsSource, Refusal::KeepsFilledSource, Refusal::SelectsTarget][self.0 % 4]
     }
 
     pub fn amount(self) -> Amount {
-        [Amount::WhatFits, Amount::WholeRun, Amount::OneCell][self.0 / 3 % 3]
+        [Amount::WhatFits, Amount::WholeRun, Amount::OneCell][self.0 / 4 % 3]
     }
 
     pub fn selects_empty(self) -> bool {
-        self.0 / 9 % 2 == 1
+        self.0 / 12 % 2 == 1
     }
 
     /// Whether hidden cells of the same colour leave with the run above them.
     pub fn hidden_pour_along(self) -> bool {
-        self.0 / 18 % 2 == 1
+        self.0 / 24 % 2 == 1
     }
 
     /// Whether a colour may be poured onto another.
     pub fn mixes_colours(self) -> bool {
-        self.0 / 36 % 2 == 1
+        self.0 / 48 % 2 == 1
     }
 
     pub fn answer(self, board: &Board, selected: Option<usize>, tapped: usize) -> Answer {
-        let target = &board.tubes[tapped];
-        let picked_up = Some(tapped).filter(|_| self.selects_empty() || !target.cells.is_empty());
         let Some(from) = selected.filter(|&from| from != tapped) else {
-            return Answer::Selects(picked_up.filter(|_| selected.is_none()));
+            return Answer::Selects(self.picks_up(board, tapped).filter(|_| selected.is_none()));
         };
-        let source = &board.tubes[from];
+        let (source, target) = (&board.tubes[from], &board.tubes[tapped]);
         let matches = self.mixes_colours() || target.cells.last().is_none_or(|top| Some(top) == source.cells.last());
         let (run, room) = (if matches { source.top_run() } else { 0 }, target.room());
         let amount = match self.amount() {
@@ -74,20 +79,32 @@ impl Habit {
             Amount::WholeRun => run * usize::from(run <= room),
             Amount::OneCell => run.min(room).min(1),
         };
+        if amount > 0 { Answer::Pours(Pour { from, to: tapped }, amount) } else { Answer::Refuses }
+    }
+
+    fn picks_up(self, board: &Board, tube: usize) -> Option<usize> {
+        Some(tube).filter(|_| self.selects_empty() || !board.tubes[tube].cells.is_empty())
+    }
+
+    /// What is selected once a pour has been refused.
+    pub fn after_refusal(self, board: &Board, selected: Option<usize>, tapped: usize) -> Option<usize> {
+        let holds_something = selected.is_some_and(|from| !board.tubes[from].cells.is_empty());
         match self.refusal() {
-            _ if amount > 0 => Answer::Pours(Pour { from, to: tapped }, amount),
-            Refusal::Clears => Answer::Selects(None),
-            Refusal::KeepsSource if !source.cells.is_empty() => Answer::Selects(selected),
-            Refusal::KeepsSource | Refusal::SelectsTarget => Answer::Selects(picked_up),
+            Refusal::Clears => None,
+            Refusal::KeepsSource => selected,
+            Refusal::KeepsFilledSource if holds_something => selected,
+            Refusal::KeepsFilledSource | Refusal::SelectsTarget => self.picks_up(board, tapped),
         }
     }
 
-    /// The chance of each number of cells that goes with `showing`. `known` has the remembered cells filled in.
+    /// The chance of each number of cells that goes with `showing`: none, if a run that must go whole turns out too long.
+    /// `known` has the remembered cells filled in.
     pub fn amounts(self, [shown, known]: [&Board; 2], pour: Pour, showing: usize) -> Vec<(usize, f64)> {
         /// The chance that an unknown cell has the colour of the one above it: about one colour in seven.
         const SAME_BENEATH: f64 = 0.15;
         let cells = &shown.tubes[pour.from].cells;
-        let most = cells.len().min(shown.tubes[pour.to].room());
+        let room = shown.tubes[pour.to].room();
+        let most = cells.len().min(room + usize::from(self.amount() == Amount::WholeRun));
         let (mut amounts, mut reached) = (Vec::new(), 1.0);
         for amount in showing..=most {
             let beneath = (amount < most && self.hidden_pour_along() && self.amount() != Amount::OneCell)
@@ -97,7 +114,7 @@ impl Habit {
                 Some(Cell::Hidden) | None => SAME_BENEATH,
                 cell => f64::from(cell == cells.last()),
             });
-            amounts.push((amount, reached * (1.0 - goes)));
+            amounts.push((if amount > room { 0 } else { amount }, reached * (1.0 - goes)));
             reached *= goes;
         }
         amounts.retain(|&(_, chance)| chance > 0.0);
@@ -115,7 +132,7 @@ impl Habit {
             (Rule::Ball, Amount::WhatFits) => 0.36,
             _ => 0.04,
         };
-        let refusal = if self.refusal() == Refusal::KeepsSource { 0.14 } else { 0.43 };
+        let refusal = if matches!(self.refusal(), Refusal::Clears | Refusal::SelectsTarget) { 0.43 } else { 0.07 };
         amount
             * refusal
             * share(self.selects_empty(), 0.3)
@@ -170,6 +187,10 @@ impl Habits {
     }
 
     pub fn hidden_pour_along(&self) -> bool {
-        self.chance_that(Habit::hidden_pour_along) > 0.6
+        self.chance_that(Habit::hidden_pour_along) > LIKELY
+    }
+
+    pub fn mixes_colours(&self) -> bool {
+        self.chance_that(Habit::mixes_colours) > LIKELY
     }
 }

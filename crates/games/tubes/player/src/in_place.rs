@@ -46,10 +46,7 @@ fn counts(board: &Board) -> BTreeMap<Cell, usize> {
 
 /// Whether the samples show `board` in some other light: each slot is most like the others that hold the same.
 pub(crate) fn shows_in_new_light(board: &Board, appearance: &Appearance, samples: &Samples) -> bool {
-    let mut groups = BTreeMap::<Content, Vec<[u8; 3]>>::new();
-    for (tube, level, srgb) in visible(samples).filter(|slot| !is_finished(board, slot.0)) {
-        groups.entry(content(board, tube, level)).or_default().push(srgb);
-    }
+    let groups = by_content(board, samples);
     let middle = |colours: &[[u8; 3]]| {
         Lab::from_srgb([0, 1, 2].map(|channel| vision::median(colours.iter().map(|srgb| srgb[channel]))))
     };
@@ -61,6 +58,40 @@ pub(crate) fn shows_in_new_light(board: &Board, appearance: &Appearance, samples
         })
     };
     middles.len() > 2 && !is_dimmed(board, appearance, samples) && groups.iter().all(is_nearest_own)
+}
+
+/// How many slots contradict `board` under any glare, or `None` if the samples do not even show two colours of it.
+///
+/// Glare adds white, so all white is taken out. Greys then look alike, which only lets more pass.
+pub(crate) fn misfits_under_glare(board: &Board, samples: &Samples) -> Option<usize> {
+    /// Linear light left in every channel, so that noise in a black one is not blown up.
+    const VEIL: f32 = 0.03;
+    let without_white = |srgb: [u8; 3]| {
+        let linear = srgb.map(vision::linear_from_srgb);
+        let white = linear.into_iter().fold(1.0, f32::min);
+        linear.map(|light| light - white + VEIL)
+    };
+    let groups = by_content(board, samples);
+    let middle = |colours: &Vec<[u8; 3]>| {
+        Lab::from_linear([0, 1, 2].map(|channel| vision::median(colours.iter().map(|&it| without_white(it)[channel]))))
+    };
+    let middles: Vec<Lab> = groups.values().map(middle).collect();
+    let is_misfit = |(srgb, own): &([u8; 3], Lab)| {
+        let lab = Lab::from_linear(without_white(*srgb));
+        middles.iter().any(|other| other.distance(lab) + DISTINCT < own.distance(lab))
+    };
+    let slots = groups.values().zip(&middles).flat_map(|(colours, &own)| colours.iter().map(move |&srgb| (srgb, own)));
+    let stands_alone = |own: &&Lab| middles.iter().filter(|other| other.distance(**own) < 2.0 * DISTINCT).count() == 1;
+    (middles.iter().filter(stands_alone).count() >= 2).then(|| slots.filter(is_misfit).count())
+}
+
+/// The colours in view, by what `board` says that their slots hold. Games tint a finished tube.
+fn by_content(board: &Board, samples: &Samples) -> BTreeMap<Content, Vec<[u8; 3]>> {
+    let mut groups = BTreeMap::<Content, Vec<[u8; 3]>>::new();
+    for (tube, level, srgb) in visible(samples).filter(|slot| !is_finished(board, slot.0)) {
+        groups.entry(content(board, tube, level)).or_default().push(srgb);
+    }
+    groups
 }
 
 /// Whether the board's cells are so much darker than they were that it must lie behind a dialog.
@@ -101,6 +132,22 @@ mod tests {
         assert_eq!(read_in_place(&board, &appearance, &photograph(&poured, 0, 1.0)), Some(poured));
         let lifted = Board::new(Rule::Ball, 2, [&[0][..], &[1, 2], &[2, 0], &[], &[]]);
         assert_eq!(read_in_place(&board, &appearance, &photograph(&lifted, 0, 1.0)), None);
+    }
+
+    #[test]
+    fn glare_on_one_tube_contradicts_nothing_and_a_pour_under_it_does() {
+        let (board, _) = known();
+        let poured = Board::new(Rule::Ball, 2, [&[0][..], &[1, 2], &[2, 0], &[1], &[]]);
+        let under_a_lamp = |shown: &Board| {
+            let mut samples = photograph(shown, 0, 1.0);
+            for srgb in samples[0].iter_mut().flatten() {
+                *srgb = srgb.map(|level| vision::srgb_from_linear(vision::linear_from_srgb(level) + 0.3));
+            }
+            samples
+        };
+        assert_eq!(misfits_under_glare(&board, &under_a_lamp(&board)), Some(0));
+        assert!(misfits_under_glare(&board, &under_a_lamp(&poured)) > Some(0));
+        assert_eq!(misfits_under_glare(&board, &photograph(&board, 90, 0.0)), None);
     }
 
     #[test]

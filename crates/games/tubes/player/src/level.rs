@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use engine::{Ending, Report, Touch};
-use puzzle::{Board, Pour, Travel};
+use puzzle::{Board, Cell, Pour, Travel};
 use serde_json::json;
 
 use crate::boards::Slot;
@@ -28,6 +28,8 @@ pub(crate) struct Attempt {
     pub sign: Option<(usize, f64)>,
     /// Whether the source's top cell has been seen since, as a witness to compare with.
     pub is_source_seen: bool,
+    /// The slots that have made a tube seem lifted, and when the tap before that was.
+    pub seemed_lifted: Option<(Vec<Slot>, Duration)>,
     /// Since when the result has shown and could not be settled.
     pub doubt_since: Option<Duration>,
     pub hidden_since: Option<Duration>,
@@ -156,7 +158,11 @@ impl Level {
             self.attempt.failures = 0;
             self.planner.ban(&board, pour);
             report.learnt(format!("this game will not pour tube {} into tube {}", pour.from + 1, pour.to + 1));
-            if let Some(other) = self.tracker.with_other_colour(pour) {
+            // A run that goes on under the masks may only be too long.
+            let source = &board.tubes[pour.from];
+            let may_be_too_long = ways.habits.amount() == Amount::WholeRun
+                && source.cells.iter().rev().nth(source.top_run()) == Some(&Cell::Hidden);
+            if let Some(other) = self.tracker.with_other_colour(pour).filter(|_| !may_be_too_long) {
                 self.replace_board(other, &ways.habits, None);
             }
         }

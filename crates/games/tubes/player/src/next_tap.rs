@@ -21,7 +21,7 @@ const NEGLIGIBLE: f64 = 2e-5;
 /// The tap that begins the likeliest harmless way to `pour`.
 pub(crate) fn next_tap(possibilities: &Possibilities, pour: Pour) -> usize {
     let chance = |selected: Option<usize>| possibilities.chance_that(|it| it.candidate == 0 && it.selected == selected);
-    if chance(Some(pour.from)) >= LIKELY {
+    if chance(Some(pour.from)) - possibilities.chance_that(|it| it.is_jammed) >= LIKELY {
         return pour.to;
     } else if chance(None) >= LIKELY {
         return pour.from;
@@ -57,9 +57,10 @@ impl Search<'_> {
                 if state.selected.is_some_and(|from| from != tube && is_empty(from)) && is_empty(tube) {
                     gained -= chance * EMPTY_INTO_EMPTY;
                 }
-                match state.habit.answer(self.board, state.selected, tube) {
+                match state.answer(self.board, tube) {
                     Answer::Pours(pour, _) => gained += chance * if pour == self.pour { 1.0 } else { -WRONG_POUR },
-                    Answer::Selects(selected) => left.push((State { selected, ..state }, chance)),
+                    Answer::Selects(selected) => left.push((state.selecting(selected), chance)),
+                    Answer::Refuses => left.push((state.refused(self.board, tube), chance)),
                 }
             }
             let later = if depth > 1 { self.best(&left, depth - 1).0 } else { f64::NEG_INFINITY };
@@ -94,6 +95,7 @@ mod tests {
                     _ if number == lost_tap => {}
                     Answer::Pours(made, _) => return Some(made),
                     Answer::Selects(now) => selected = now,
+                    Answer::Refuses => selected = habit.after_refusal(&board, selected, tube),
                 }
                 None
             });

@@ -59,6 +59,7 @@ impl Planner {
             (self.pours, self.is_complete) = (pours.into(), false);
             return Planned::Pours;
         }
+        let stops = if along { vec![0; masked.len()] } else { masked.clone() };
         let search = |effort: u64| {
             // Only the effort may end it, or a replay could plan otherwise.
             let limits =
@@ -73,7 +74,11 @@ impl Planner {
             Ok(Verdict::Solved { pours, .. }) if !pours.is_empty() => (pours, true),
             Ok(Verdict::Hidden { pours }) if !pours.is_empty() => (pours, false),
             Ok(Verdict::Unsolvable { one_more_tube_helps }) => {
-                return Planned::DeadEnd { one_more_tube_helps: one_more_tube_helps == Some(true) };
+                let way_out = habits.mixes_colours().then(|| restricted_search::search(&known, &stops, true, |_, _, _| false));
+                match way_out.flatten() {
+                    Some(pours) if !pours.is_empty() => (pours, !known.has_hidden()),
+                    _ => return Planned::DeadEnd { one_more_tube_helps: one_more_tube_helps == Some(true) },
+                }
             }
             Ok(Verdict::GaveUp { limit: Limit::Knowledge, .. }) => {
                 return Planned::DeadEnd { one_more_tube_helps: false };
@@ -96,8 +101,7 @@ impl Planner {
             board = after_pour(&board, pour, board.amount(pour));
             is_allowed
         });
-        let stops = if along { vec![0; masked.len()] } else { masked.clone() };
-        let (pours, is_complete) = match (!is_allowed).then(|| restricted_search::search(&known, &stops, is_refused)) {
+        let (pours, is_complete) = match (!is_allowed).then(|| restricted_search::search(&known, &stops, false, is_refused)) {
             None => (pours, is_complete),
             Some(Some(other)) if !other.is_empty() => (other, !known.has_hidden()),
             _ if self.refused.is_empty()

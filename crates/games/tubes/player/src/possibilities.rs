@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use puzzle::{Board, Pour};
 
-use crate::boards::after_pour;
+use crate::boards::{after_pour, is_finished};
 use crate::habits::{Answer, Habit, Habits};
 
 /// The chance that the screen does not feel a tap.
@@ -13,6 +13,10 @@ const LOST: f64 = 0.02;
 const DOUBLED: f64 = 0.008;
 /// The chance that a pour moves a number of cells that no known habit would.
 const ODD_AMOUNT: f64 = 0.0005;
+/// The chance that a game refuses a pour which seems allowed: a colour was misread, or it has a rule of its own.
+const ODD_REFUSAL: f64 = 0.002;
+/// The chance that a game ignores a tap on a finished tube.
+const LOCKED: f64 = 0.3;
 /// The chance that the source is still selected after a pour.
 const STAYS_SELECTED: f64 = 0.01;
 /// A possibility less likely than this is dropped.
@@ -32,7 +36,26 @@ pub(crate) struct State {
     /// Its place among the candidates. The first is the board last seen.
     pub candidate: usize,
     pub selected: Option<usize>,
+    /// Whether the selected tube has been refused a pour that seemed allowed. It is then refused every other too.
+    pub is_jammed: bool,
     pub habit: Habit,
+}
+
+impl State {
+    pub fn answer(self, board: &Board, tapped: usize) -> Answer {
+        match self.habit.answer(board, self.selected, tapped) {
+            Answer::Pours(..) if self.is_jammed => Answer::Refuses,
+            answer => answer,
+        }
+    }
+
+    pub fn selecting(self, selected: Option<usize>) -> Self {
+        Self { selected, is_jammed: self.is_jammed && selected == self.selected, ..self }
+    }
+
+    pub fn refused(self, board: &Board, tapped: usize) -> Self {
+        self.selecting(self.habit.after_refusal(board, self.selected, tapped))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +71,7 @@ impl Possibilities {
             Self { candidates: vec![Candidate { board, pours: Vec::new() }], states: BTreeMap::new() };
         for (habit, &(selected, chance)) in Habit::all().flat_map(|habit| selections.iter().map(move |it| (habit, it)))
         {
-            possibilities.add(State { candidate: 0, selected, habit }, chance * habits.chance(habit));
+            possibilities.add(State { candidate: 0, selected, is_jammed: false, habit }, chance * habits.chance(habit));
         }
         possibilities.normalise();
         possibilities
@@ -88,7 +111,8 @@ impl Possibilities {
     pub fn tap(&mut self, tube: usize, deaf: f64, known: &Board) {
         let mut heard = std::mem::take(&mut self.states);
         for (&state, weight) in &mut heard {
-            let lost = LOST + if state.selected.is_none() { deaf } else { 0.0 };
+            let locked = if is_finished(&self.candidates[state.candidate].board, tube) { LOCKED } else { 0.0 };
+            let lost = LOST + locked + if state.selected.is_none() { deaf } else { 0.0 };
             self.add(state, *weight * lost);
             *weight *= 1.0 - lost;
         }
@@ -105,9 +129,14 @@ impl Possibilities {
         let mut made = BTreeMap::new();
         for (&state, &weight) in states {
             let Candidate { board, pours } = &self.candidates[state.candidate];
-            let (pour, showing) = match state.habit.answer(board, state.selected, tube) {
+            let refused = State { is_jammed: true, ..state }.refused(board, tube);
+            let (pour, showing) = match state.answer(board, tube) {
                 Answer::Selects(selected) => {
-                    *after.entry(State { selected, ..state }).or_default() += weight;
+                    *after.entry(state.selecting(selected)).or_default() += weight;
+                    continue;
+                }
+                Answer::Refuses => {
+                    *after.entry(state.refused(board, tube)).or_default() += weight;
                     continue;
                 }
                 Answer::Pours(..) if pours.len() >= MOST_UNSEEN_POURS => continue,
@@ -115,7 +144,12 @@ impl Possibilities {
             };
             let known = if state.candidate == 0 { known } else { board };
             let odd = (1..=board.tubes[pour.from].top_run().min(board.tubes[pour.to].room())).map(|n| (n, ODD_AMOUNT));
+            let odd = odd.chain([(0, ODD_REFUSAL)]);
             for (amount, chance) in state.habit.amounts([board, known], pour, showing).into_iter().chain(odd) {
+                if amount == 0 {
+                    *after.entry(refused).or_default() += weight * chance;
+                    continue;
+                }
                 let key = (state.candidate, pour.from, amount);
                 let candidate = *made.entry(key).or_insert_with(|| self.candidate_after(state.candidate, pour, amount));
                 for (selected, share) in [(None, 1.0 - STAYS_SELECTED), (Some(pour.from), STAYS_SELECTED)] {
@@ -161,7 +195,7 @@ impl Possibilities {
         for (state, weight) in std::mem::take(&mut self.states) {
             self.add(state, weight * (1.0 - chance));
             let each = weight * chance / selections.len() as f64;
-            selections.iter().for_each(|&selected| self.add(State { selected, ..state }, each));
+            selections.iter().for_each(|&selected| self.add(state.selecting(selected), each));
         }
         self.normalise();
     }

@@ -6,9 +6,9 @@ use engine::{Ending, Look, Reading, Report};
 use puzzle::Board;
 use serde_json::json;
 
-use crate::appearance::Samples;
-use crate::boards::{agrees, is_freshly_dealt, may_be_won, pattern, same_shape};
-use crate::in_place::{read_in_place, shows_in_new_light};
+use crate::appearance::{Appearance, Samples};
+use crate::boards::{agrees, is_freshly_dealt, may_be_won, pattern, same_shape, uncovered};
+use crate::in_place::{is_dimmed, misfits_under_glare, read_in_place, shows_in_new_light};
 use crate::layout::{Shift, TubeLayout, turned_over, upended};
 use crate::level::Level;
 use crate::scan::{Doubt, Found, Scan, Scanned};
@@ -65,13 +65,16 @@ impl Reread {
                 Reading::Absent => Scanned::NoBoard,
                 reading => return Ok(reading),
             },
+            // What is known is in question, so it must not forestall the reading that is about to be borne out.
+            Scanned::Again if level.wants_reader && scan.awaits_confirmation() => return Ok(Reading::Again),
             refusal => refusal,
         };
         let known = recognise(level, ways, &samples, PLAUSIBLE)
             .or_else(|| scan.doubts().find_map(|doubt| with_doubt(level, doubt, look)))
             .or_else(|| scan.doubts().find_map(|doubt| the_known_way_up(level, &doubt.best, look)))
             .or_else(|| in_new_light(level, &samples))
-            .or_else(|| recognise(level, ways, &samples, 0.0));
+            .or_else(|| recognise(level, ways, &samples, 0.0))
+            .or_else(|| if let Scanned::Doubt(doubt) = &refusal { under_glare(level, doubt, look) } else { None });
         if let Some(seen) = known {
             *scan = Scan::default();
             return Ok(self.adopt((level, ways), seen, look, report));
@@ -190,14 +193,11 @@ impl Reread {
                 level.replace_board(board, &ways.habits, lifted);
             }
         }
-        let tracker = &mut level.tracker;
-        lifted.into_iter().for_each(|tube| tracker.possibilities.allow(&[Some(tube)], 0.8));
-        let signs: Vec<_> =
-            (0..tracker.layout.places.len()).map(|tube| tracker.at_rest.sign(tube, look.view())).collect();
-        if layout.is_none() && candidate == Some(0) && level.attempt.failures < 2 {
-            let likelihoods = ways.selection.likelihoods(&signs);
-            tracker.possibilities.weigh(|selected| selected.map_or(1.0, |tube| likelihoods[tube]));
+        lifted.into_iter().for_each(|tube| level.tracker.possibilities.allow(&[Some(tube)], 0.8));
+        if layout.is_none() && candidate == Some(0) {
+            level.heed_signs(ways, look);
         }
+        let tracker = &mut level.tracker;
         let cases = tracker.possibilities.cases().into_iter();
         let selected = cases.max_by(|a, b| a.1.total_cmp(&b.1)).and_then(|((_, selected), _)| selected);
         match layout {
@@ -312,14 +312,14 @@ fn the_known_way_up(level: &Level, reading: &reader::Reading, look: &Look) -> Op
 fn with_doubt(level: &Level, doubt: &Doubt, look: &Look) -> Option<Seen> {
     let layout = TubeLayout::new(&doubt.best.tubes, look);
     let shift = Shift::between(&level.tracker.layout.places, &layout.places)?;
-    let samples = layout.sample(&crate::appearance::Appearance::new(&layout.shapes), look);
+    let samples = layout.sample(&Appearance::new(&layout.shapes), look);
     let boards =
         level.tracker.possibilities.candidates.iter().map(|candidate| &candidate.board).chain([&level.tracker.first.2]);
     let is_it = |board: &&Board| same_shape(board, &doubt.best.board) && pattern(board) == pattern(&doubt.best.board);
     match boards
         .into_iter()
         .find(is_it)
-        .filter(|board| !crate::in_place::is_dimmed(board, &level.tracker.appearance, &samples))
+        .filter(|board| !is_dimmed(board, &level.tracker.appearance, &samples))
     {
         Some(board) => Some(Seen { board: board.clone(), lifted: doubt.best.lifted, layout: Some(layout) }),
         None => on_moved_tubes(level, &shift, look),
@@ -333,6 +333,21 @@ fn in_new_light(level: &Level, samples: &Samples) -> Option<Seen> {
         .filter(|board| board.validate().is_ok())
         .find(|board| shows_in_new_light(board, &tracker.appearance, samples))?;
     Some(Seen { board: board.clone(), lifted: None, layout: Some(tracker.layout.clone()) })
+}
+
+/// When every way of looking has left the tubes in doubt: the expected board that the picture contradicts least, if
+/// that is by no more than a smudge would. It is never a win, and a pour that fails will show it to be wrong.
+fn under_glare(level: &Level, doubt: &Doubt, look: &Look) -> Option<Seen> {
+    let tracker = &level.tracker;
+    let shift = Shift::between(&tracker.layout.places, &TubeLayout::new(&doubt.best.tubes, look).places)?;
+    let layout = tracker.layout.shifted(&shift, look);
+    let samples = layout.sample(&Appearance::new(&layout.shapes), look);
+    let ranked = tracker.possibilities.ranked().into_iter().map(|it| &tracker.possibilities.candidates[it.0].board);
+    let weighed = ranked.chain([&tracker.first.2]).filter_map(|it| Some((misfits_under_glare(it, &samples)?, it)));
+    let (misfits, board) = weighed.min_by_key(|it| it.0)?;
+    let is_playable = !may_be_won(board) && board.validate().is_ok() && uncovered(board).is_none();
+    (misfits <= 1 && is_playable && !is_dimmed(board, &tracker.appearance, &samples))
+        .then(|| Seen { board: board.clone(), lifted: doubt.best.lifted, layout: Some(layout) })
 }
 
 fn shows_win_screen(level: &Level, ways: &Ways, look: &Look, samples: &Samples) -> bool {

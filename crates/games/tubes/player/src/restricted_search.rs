@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use puzzle::{Board, Cell, Pour};
+use puzzle::{Board, Cell, Pour, Rule};
 
 use crate::boards::{after_pour, uncovered};
 
@@ -20,10 +20,12 @@ struct Node {
     from: Option<(usize, Pour)>,
 }
 
-/// Pours that sort `board` or uncover an unknown cell, none of which `is_refused(board, pour, run)`.
+/// Pours that sort `board` or uncover an unknown cell, none of which `is_refused(board, pour, run)`. If `may_mix`, the
+/// first may put one colour on another, which takes back a pour that should not have been made.
 pub(crate) fn search(
     board: &Board,
     masked: &[usize],
+    may_mix: bool,
     is_refused: impl Fn(&Board, Pour, usize) -> bool,
 ) -> Option<Vec<Pour>> {
     let mut nodes = vec![Node { board: board.clone(), masked: masked.to_vec(), made: 0, from: None }];
@@ -36,14 +38,16 @@ pub(crate) fn search(
             pours.reverse();
             return Some(pours);
         }
-        for pour in nodes[index].board.legal_pours().collect::<Vec<_>>() {
+        let pours = if may_mix && index == 0 { any_pours(board) } else { nodes[index].board.legal_pours().collect() };
+        for pour in pours {
             let Node { board, masked, made, .. } = &nodes[index];
             let source = &board.tubes[pour.from];
             let run = source.top_run().min(source.cells.len().saturating_sub(masked[pour.from]).max(1));
             if is_refused(board, pour, run) {
                 continue;
             }
-            let (board, mut masked) = (after_pour(board, pour, board.amount(pour).min(run)), masked.clone());
+            let amount = if board.rule == Rule::Ball { 1 } else { run.min(board.tubes[pour.to].room()) };
+            let (board, mut masked) = (after_pour(board, pour, amount), masked.clone());
             masked[pour.from] = masked[pour.from].min(board.tubes[pour.from].cells.len().saturating_sub(1));
             let mut key: Vec<_> = board.tubes.iter().cloned().zip(masked.iter().copied()).collect();
             key.sort_unstable();
@@ -56,6 +60,12 @@ pub(crate) fn search(
     None
 }
 
+fn any_pours(board: &Board) -> Vec<Pour> {
+    let tubes = || board.tubes.iter().enumerate();
+    let targets = |from: usize| tubes().filter(move |it| it.0 != from && it.1.room() > 0).map(move |(to, _)| Pour { from, to });
+    tubes().filter(|it| !it.1.cells.is_empty()).flat_map(|(from, _)| targets(from)).collect()
+}
+
 /// A pour for each border, and for each tube that begins with the same colour as another.
 fn pours_needed(board: &Board) -> usize {
     let bottoms: Vec<Cell> = board.tubes.iter().filter_map(|tube| tube.cells.first().copied()).collect();
@@ -64,17 +74,22 @@ fn pours_needed(board: &Board) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use puzzle::Rule;
-
     use super::*;
 
     #[test]
     fn a_plan_of_whole_runs_sorts_the_board() {
         let mut board = Board::new(Rule::Water, 4, [&[0, 1, 1, 1][..], &[2, 2, 1], &[0, 0, 2, 2], &[0], &[]]);
-        for pour in search(&board, &[0; 5], |board, pour, run| run > board.tubes[pour.to].room()).unwrap() {
+        for pour in search(&board, &[0; 5], false, |board, pour, run| run > board.tubes[pour.to].room()).unwrap() {
             let run = board.tubes[pour.from].top_run();
             assert_eq!(board.pour(pour), run);
         }
         assert!(board.is_sorted());
+    }
+
+    #[test]
+    fn a_game_that_mixes_colours_has_a_way_out_of_a_dead_end() {
+        let stuck = Board::new(Rule::Water, 3, [&[0, 1][..], &[1, 2], &[1, 2, 0], &[2, 0]]);
+        let plans = [false, true].map(|may_mix| search(&stuck, &[0; 4], may_mix, |_, _, _| false));
+        assert_eq!(plans.map(|plan| plan.is_some()), [false, true]);
     }
 }

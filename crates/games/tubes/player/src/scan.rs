@@ -75,6 +75,7 @@ pub(crate) struct Scan {
     corrections: Vec<Correction>,
     /// A board read from a moving picture, which a second reading must bear out.
     unconfirmed: Option<Vec<Vec<usize>>>,
+    unconfirmed_readings: usize,
 }
 
 /// Reads a flat picture. The reading is in the frame's own pixels.
@@ -97,6 +98,11 @@ impl Scan {
     pub fn correct(&mut self, correction: Correction) {
         self.corrections.retain(|earlier| (earlier.tube, earlier.level) != (correction.tube, correction.level));
         self.corrections.push(correction);
+    }
+
+    /// Whether the first way of looking has just given a board, from a moving picture.
+    pub fn awaits_confirmation(&self) -> bool {
+        self.unconfirmed_readings == 1 && self.tries == 0
     }
 
     /// The doubts of the present picture, latest first.
@@ -127,6 +133,7 @@ impl Scan {
             Ok(reading) if matches!(way, Way::Whole) || self.is_credible(&reading) => {
                 let seen = pattern(&reading.board);
                 if !look.is_still() && self.unconfirmed.replace(seen.clone()) != Some(seen) {
+                    self.unconfirmed_readings += 1;
                     return Scanned::Again;
                 }
                 let reading = upright(reading);

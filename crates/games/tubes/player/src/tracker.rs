@@ -150,6 +150,14 @@ impl Tracker {
         Sight { time: look.time(), samples, calm_since: previous.map(|look| look.time()), is_disturbed }
     }
 
+    /// Weighs each selection by how its tube stands out in a look.
+    pub fn weigh_signs(&mut self, evidence: &SelectionEvidence, look: &Look) {
+        let signs: Vec<_> = (0..self.layout.places.len()).map(|tube| self.at_rest.sign(tube, look.view())).collect();
+        let likelihoods = evidence.likelihoods(&signs);
+        tracing::debug!(?signs, ?likelihoods, "selection");
+        self.possibilities.weigh(|selected| selected.map_or(1.0, |tube| likelihoods[tube]));
+    }
+
     /// Allows that any tube, or none, is selected.
     pub fn doubt_selection(&mut self) {
         let tubes = (0..self.board().tubes.len()).filter(|&tube| !is_finished(self.board(), tube));

@@ -14,6 +14,8 @@ use crate::tracker::Ways;
 const LOOK_PERIOD: (Duration, Duration) = (Duration::from_millis(200), Duration::from_millis(60));
 /// Taps in a row that should not have poured, after which the robot has lost its way.
 const MOST_IDLE_TAPS: u32 = 6;
+/// The chance that a tube which stands out of place is selected, whatever the taps were.
+const SEEMS_LIFTED: f64 = 0.9;
 /// How long a result may stay in doubt, with the gantry aside, before the whole board is read.
 const LONGEST_DOUBT: Duration = Duration::from_millis(2500);
 /// How long the gantry is given to uncover what is hidden: a slow one's way across the screen.
@@ -63,8 +65,7 @@ impl Level {
                 Judgement::AsExpected
             }
             Verdict::Lifted(tube) => {
-                self.tracker.possibilities.allow(&[Some(tube)], 0.9);
-                self.aim = None;
+                self.judge_lift(ways, tube, &sight);
                 Judgement::Changing
             }
             Verdict::Poured { candidate, at_rest, is_proved } => {
@@ -82,6 +83,28 @@ impl Level {
             // A small panel over the finished board is no setback.
             Verdict::Unexplained if self.tracker.awaited_win().is_some() => self.read_whole(),
             Verdict::Unexplained => Judgement::Unexpected("the board is not as expected".into()),
+        }
+    }
+
+    /// A tap lifts a tube or puts it back. So slots that are amiss both before and after one show a smudge or glare.
+    fn judge_lift(&mut self, ways: &Ways, tube: usize, sight: &Sight) {
+        let (tapped_at, tracker) = (self.tracker.evidence.tapped_at, &mut self.tracker);
+        let amiss = tracker.expectation(&ways.timing).misfits(tracker.board(), &sight.samples);
+        let earlier = self.attempt.seemed_lifted.replace((amiss.clone(), tapped_at));
+        if earlier.is_some_and(|(slots, then)| slots == amiss && then < tapped_at) {
+            tracing::debug!(?amiss, "blemished");
+            tracker.appearance.blind.extend(amiss);
+            tracker.possibilities.allow(&[None, Some(tube)], SEEMS_LIFTED);
+        } else {
+            tracker.possibilities.allow(&[Some(tube)], SEEMS_LIFTED);
+        }
+        self.aim = None;
+    }
+
+    /// Signs that have misled once may rest on a wrong memory, so after that the outcomes alone decide.
+    pub fn heed_signs(&mut self, ways: &Ways, look: &Look) {
+        if self.attempt.failures < 2 {
+            self.tracker.weigh_signs(&ways.selection, look);
         }
     }
 
@@ -165,8 +188,6 @@ impl Level {
 
     fn judge_failure(&mut self, ways: &mut Ways, look: &Look, report: &mut Report) -> Judgement {
         let Some(&pour) = self.planner.pours.front() else { return self.read_whole() };
-        let signs: Vec<_> =
-            (0..self.tracker.layout.places.len()).map(|tube| self.tracker.at_rest.sign(tube, look.view())).collect();
         let hidden: Vec<Slot> = slots(self.tracker.board())
             .filter(|&(tube, level)| {
                 [pour.from, pour.to].contains(&tube) && !look.shows(self.tracker.layout.places[tube].slots[level])
@@ -176,12 +197,7 @@ impl Level {
             return self.uncover(&hidden, look);
         }
         self.note_failure(ways, report);
-        // Signs that have misled once may rest on a wrong memory, so the outcomes alone decide after that.
-        if self.attempt.failures == 1 {
-            let likelihoods = ways.selection.likelihoods(&signs);
-            tracing::debug!(?signs, ?likelihoods, "selection");
-            self.tracker.possibilities.weigh(|selected| selected.map_or(1.0, |tube| likelihoods[tube]));
-        }
+        self.heed_signs(ways, look);
         let reason = format!("the pour did not happen from tube {} into tube {}", pour.from + 1, pour.to + 1);
         if self.attempt.failures > 2 {
             self.wants_reader = true;
