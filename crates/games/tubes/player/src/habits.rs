@@ -49,6 +49,11 @@ impl Habit {
         [Refusal::Clears, Refusal::KeepsSource, Refusal::KeepsFilledSource, Refusal::SelectsTarget][self.0 % 4]
     }
 
+    /// The habits that differ from this one at most in their refusal.
+    pub fn with_any_refusal(self) -> [Self; 4] {
+        [0, 1, 2, 3].map(|refusal| Self(self.0 - self.0 % 4 + refusal))
+    }
+
     pub fn amount(self) -> Amount {
         [Amount::WhatFits, Amount::WholeRun, Amount::OneCell][self.0 / 4 % 3]
     }

@@ -74,9 +74,10 @@ pub(crate) struct Evidence {
     pub tapped_at: Duration,
     /// Slots seen to hold something that the last board does not have there.
     witnesses: BTreeSet<(Slot, Content)>,
-    /// How slots looked while their tube was selected, and those that have since been seen to empty.
+    /// How slots looked while their tube was selected.
     while_selected: BTreeMap<Slot, [u8; 3]>,
-    emptied_since: BTreeSet<Slot>,
+    /// Tubes that have since been seen otherwise: with a slot emptied, or back in their place.
+    released: BTreeSet<usize>,
     /// The candidate that the latest looks fit, and since when.
     fitting: Option<(usize, Duration)>,
     amiss_since: Option<Duration>,
@@ -213,6 +214,7 @@ impl Evidence {
             if expected.accounts_for(selected, &misfits[rival]) {
                 let telling = differing(board, &possibilities.candidates[rival].board);
                 wanted.extend(telling.filter(|slot| Some(slot.0) != selected).filter(is_hidden));
+                tracing::debug!(?selected, pours = ?possibilities.candidates[rival].pours, "a rival stands");
                 is_proved = false;
             }
         }
@@ -248,7 +250,7 @@ impl Evidence {
                 let now = content(board, tube, level);
                 // A lifted tube shows its own cells higher up, and a lifted ball leaves a gap.
                 let lift_could_show =
-                    now.map_or(!self.emptied_since.contains(&slot), |cell| before.tubes[tube].cells.contains(&cell));
+                    now.map_or(!self.released.contains(&tube), |cell| before.tubes[tube].cells.contains(&cell));
                 self.witnesses.contains(&(slot, now)) && (selected != Some(tube) || !lift_could_show)
             })
         };
@@ -271,10 +273,12 @@ impl Evidence {
 
     fn note_witnesses(&mut self, expected: &Expectation, samples: &Samples) {
         let (before, appearance) = (expected.possibilities.board(), expected.appearance);
-        let has_emptied = |&(&(tube, level), &then): &(&Slot, &[u8; 3])| {
-            samples[tube][level].is_some_and(|now| appearance.has_emptied(then, now))
+        let is_released = |&(&(tube, level), &then): &(&Slot, &[u8; 3])| {
+            let (held, Some(now)) = (content(before, tube, level), samples[tube][level]) else { return false };
+            let is_back = !appearance.fits(tube, level, held, then) && !appearance.has_stirred(tube, level, now);
+            held.is_some() && (is_back || appearance.has_emptied(then, now))
         };
-        self.emptied_since.extend(self.while_selected.iter().filter(has_emptied).map(|(&slot, _)| slot));
+        self.released.extend(self.while_selected.iter().filter(is_released).map(|(slot, _)| slot.0));
         for board in expected.possibilities.candidates.iter().skip(1).map(|candidate| &candidate.board) {
             for (tube, level) in differing(before, board) {
                 let [then, now] = [before, board].map(|board| content(board, tube, level));

@@ -14,6 +14,10 @@ use crate::tracker::{Tracker, Ways};
 
 /// Failures of one pour after which it is taken to be refused by the game, and not lost by the stylus.
 const FAILURES_FOR_A_REFUSAL: u32 = 5;
+/// The chance that pours keep failing because the game's answer to a refused one has been mislearnt.
+const MISLEARNT_REFUSAL: f64 = 0.2;
+/// An advert that fades in shows the game through it too, but not for so long.
+const LONGER_THAN_A_FADE: Duration = Duration::from_millis(550);
 /// Seconds for a tap and the look before it, for the estimate of time left.
 const TAP_SECONDS: f64 = 0.5;
 
@@ -41,6 +45,8 @@ pub(crate) struct Level {
     pub planner: Planner,
     pub pours: usize,
     pub attempt: Attempt,
+    /// Pours that have failed since one was made, whichever they were.
+    pub failures_in_a_row: u32,
     /// The tube that the engine has been asked to tap, and the touch.
     pub aim: Option<(usize, Touch)>,
     /// Seconds between the tubes, as of the last plan.
@@ -72,6 +78,7 @@ impl Level {
             planner: Planner::default(),
             pours,
             attempt: Attempt::default(),
+            failures_in_a_row: 0,
             aim: None,
             travel: None,
             at_rest_since: None,
@@ -125,6 +132,7 @@ impl Level {
         }
         for Pour { from, to } in pours {
             (self.pours, self.attempt, self.is_freshly_read) = (self.pours + 1, Attempt::default(), false);
+            self.failures_in_a_row = 0;
             ways.down = Some(self.tracker.layout.down());
             let left = self.planner.pours.len();
             let complete = self.planner.is_complete && (left > 0 || known.is_sorted());
@@ -146,8 +154,10 @@ impl Level {
         let Some(pour) = pour else { return };
         // The game may have a habit that none of the possibilities allows for.
         self.tracker.possibilities.allow(&[None, Some(pour.from), Some(pour.to)], 0.05);
-        if failures > 1 {
+        self.failures_in_a_row += 1;
+        if self.failures_in_a_row > 1 {
             self.tracker.doubt_selection();
+            self.tracker.possibilities.doubt_refusal(MISLEARNT_REFUSAL);
         }
         if !self.planner.pours.is_empty()
             && let Some(wait) = ways.timing.learn_lost_pour(delay)
@@ -175,6 +185,11 @@ impl Level {
         self.tracker.evidence.note_settled();
         self.planner.pours.clear();
         (self.attempt, self.aim, self.at_rest_since) = (Attempt::default(), None, None);
+    }
+
+    /// Whether the game has shown through a screen of its own since the last tap.
+    pub fn was_veiled(&self) -> bool {
+        self.veiled.is_some_and(|[first, latest]| latest >= first + LONGER_THAN_A_FADE)
     }
 
     pub fn forget_aim(&mut self) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use engine::{Ending, Outcome, RESTART, Step};
 use puzzle::{Board, Cell, Limit, Limits, Pour, Travel, Tube, Verdict};
 
-use crate::boards::{after_pour, is_freshly_dealt};
+use crate::boards::{after_pour, is_finished, is_freshly_dealt};
 use crate::habits::{Amount, Habits};
 use crate::memory::Memory;
 use crate::restricted_search;
@@ -89,7 +89,9 @@ impl Planner {
         };
         let is_refused = |board: &Board, pour: Pour, run: usize| {
             let tubes = [pour.from, pour.to].map(|tube| board.tubes[tube].cells.len());
-            (habits.amount() == Amount::WholeRun && run > board.tubes[pour.to].room())
+            // Many games lock a finished tube, and a plan seldom needs one.
+            is_finished(board, pour.from) && board.tubes.iter().all(|it| it.capacity == board.tubes[0].capacity)
+                || (habits.amount() == Amount::WholeRun && run > board.tubes[pour.to].room())
                 || self
                     .refused
                     .iter()

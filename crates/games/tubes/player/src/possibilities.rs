@@ -200,6 +200,15 @@ impl Possibilities {
         self.normalise();
     }
 
+    /// Allows, with that chance, that what has been learnt of the game's refusals is wrong.
+    pub fn doubt_refusal(&mut self, chance: f64) {
+        for (state, weight) in std::mem::take(&mut self.states) {
+            let habits = state.habit.with_any_refusal();
+            self.add(state, weight * (1.0 - chance));
+            habits.into_iter().for_each(|habit| self.add(State { habit, ..state }, weight * chance / habits.len() as f64));
+        }
+    }
+
     fn add(&mut self, state: State, chance: f64) {
         *self.states.entry(state).or_default() += chance;
     }

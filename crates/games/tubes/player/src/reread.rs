@@ -20,8 +20,6 @@ const NEW_LAYOUT_SETTLES: Duration = Duration::from_secs(3);
 const AFTER_FINDING: Duration = Duration::from_millis(600);
 /// How long a game is given to call a level won whose colours are sorted, though some are still masked.
 const WIN_DELAY: Duration = Duration::from_secs(3);
-/// An advert that fades in shows the game through it too, but not for so long.
-const LONGER_THAN_A_FADE: Duration = Duration::from_millis(550);
 /// A selection this likely accounts for a tube out of place without the reader's being asked.
 const PLAUSIBLE: f64 = 0.15;
 
@@ -356,9 +354,8 @@ fn shows_win_screen(level: &Level, ways: &Ways, look: &Look, samples: &Samples) 
     if !tracker.expectation(&ways.timing).upheaval(samples).1 && !tracker.screen.is_covered(look) {
         return false;
     }
-    let was_veiled = level.veiled.is_some_and(|[first, latest]| latest >= first + LONGER_THAN_A_FADE);
     // Some games do not wait for the tubes to be full, or for every cell to show.
     let may_have_ended = may_be_won(tracker.board()) && !level.is_freshly_read && tracker.awaited().is_none();
-    tracker.shows_win_screen(look, samples, was_veiled)
+    tracker.shows_win_screen(look, samples, level.was_veiled())
         || (may_have_ended && look.obstruction().is_none() && tracker.screen.lies_under(look))
 }

@@ -16,10 +16,10 @@ use crate::habits::Habits;
 use crate::judge::{Evidence, Expectation, Sight};
 use crate::layout::TubeLayout;
 use crate::memory::Memory;
-use crate::possibilities::Possibilities;
+use crate::possibilities::{Candidate, Possibilities};
 use crate::selection::{SelectionEvidence, TubesAtRest};
 use crate::timing::Timing;
-use crate::win_screen::{GameScreen, shows_unpoured};
+use crate::win_screen::{GameScreen, LastPour};
 
 /// Square millimetres round the board that may change between two looks of a game at rest: less than a drop.
 const CALM_AREA: usize = 14;
@@ -121,10 +121,19 @@ impl Tracker {
         self.memory.clone().fill_in(board).is_sorted()
     }
 
+    fn last_pour<'a>(&'a self, look: &'a Look, samples: &'a Samples) -> Option<(Pour, LastPour<'a>)> {
+        let Candidate { board: after, pours } = &self.possibilities.candidates[self.awaited_win()?.0];
+        Some((*pours.last()?, LastPour { before: self.board(), after, samples, layout: &self.layout, look }))
+    }
+
     /// The pour that may end the level, if its cells are still in their source. That shows in any light.
     pub fn unmade_last_pour(&self, look: &Look, samples: &Samples) -> Option<Pour> {
-        let last = &self.possibilities.candidates[self.awaited_win()?.0];
-        last.pours.last().copied().filter(|_| shows_unpoured([self.board(), &last.board], samples, &self.layout, look))
+        self.last_pour(look, samples).filter(|(_, seen)| seen.is_unmade()).map(|(pour, _)| pour)
+    }
+
+    /// Whether the pour that sorts the board shows as made, in any light.
+    pub fn shows_sorted(&self, look: &Look, samples: &Samples) -> bool {
+        self.last_pour(look, samples).is_some_and(|(_, seen)| seen.after.is_sorted() && seen.is_made())
     }
 
     /// Whether the game has answered the last tap with a screen of its own, and nothing shows that it did not pour.

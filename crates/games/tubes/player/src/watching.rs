@@ -77,6 +77,9 @@ impl Level {
             Verdict::Gone => {
                 if self.tracker.shows_win_screen(look, &sight.samples, false) {
                     self.veiled = Some([self.veiled.map_or(look.time(), |veiled| veiled[0]), look.time()]);
+                    if self.was_veiled() && self.tracker.shows_sorted(look, &sight.samples) {
+                        return Judgement::Ended(self.win(ways, report));
+                    }
                 }
                 self.win_if_begun(ways, report).map_or(Judgement::Gone, Judgement::Ended)
             }
@@ -103,7 +106,7 @@ impl Level {
 
     /// Signs that have misled once may rest on a wrong memory, so after that the outcomes alone decide.
     pub fn heed_signs(&mut self, ways: &Ways, look: &Look) {
-        if self.attempt.failures < 2 {
+        if self.failures_in_a_row < 2 {
             self.tracker.weigh_signs(&ways.selection, look);
         }
     }

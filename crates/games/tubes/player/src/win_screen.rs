@@ -108,36 +108,55 @@ fn differs(colours: Option<([u8; 3], [u8; 3])>) -> bool {
     colours.is_some_and(|(then, now)| then.iter().zip(now).any(|(then, now)| then.abs_diff(now) > NEWS.0))
 }
 
-/// Whether the samples show, however dimly, that the pour from `before` to `after` was not made: a cell is still in its
-/// source. A slot that looks empty would not tell, since it may be under a panel.
-pub(crate) fn shows_unpoured(
-    [before, after]: [&Board; 2],
-    samples: &Samples,
-    layout: &TubeLayout,
-    look: &Look,
-) -> bool {
-    let changed: Vec<Slot> = differing(before, after).collect();
-    // The distance to the `rank`th nearest slot that holds the same, or to the furthest if there are fewer.
-    let nearest = |lab: Lab, held: Content, rank: usize| {
-        let is_alike = |&(tube, level, _): &(usize, usize, _)| {
-            !changed.contains(&(tube, level)) && content(before, tube, level) == held
-        };
-        let mut all: Vec<f32> =
-            visible(samples).filter(is_alike).map(|it| Lab::from_srgb(it.2).distance(lab)).collect();
-        all.sort_by(f32::total_cmp);
-        all.into_iter().take(rank).next_back().unwrap_or(f32::INFINITY)
-    };
-    let is_still_there = |&(tube, level): &Slot| {
-        let (lab, place) = (Lab::from_srgb(samples[tube][level]?), &layout.places[tube]);
+/// What the slots of a last pour show of it, however dimly. They are compared with other slots of the same look.
+pub(crate) struct LastPour<'a> {
+    pub before: &'a Board,
+    pub after: &'a Board,
+    pub samples: &'a Samples,
+    pub layout: &'a TubeLayout,
+    pub look: &'a Look,
+}
+
+impl LastPour<'_> {
+    /// Whether a cell is still in its source. A slot that looks empty would not tell, since it may be under a panel.
+    pub fn is_unmade(&self) -> bool {
+        differing(self.before, self.after).any(|slot| self.shows_cell(slot, self.before))
+    }
+
+    /// Whether every cell has left the source and stands in the target.
+    pub fn is_made(&self) -> bool {
+        differing(self.before, self.after).all(|slot @ (tube, level)| match content(self.before, tube, level) {
+            None => self.shows_cell(slot, self.after),
+            was => self.samples[tube][level]
+                .map(Lab::from_srgb)
+                .is_some_and(|lab| self.distance(lab, None, 1) + DIM_LEAD < self.distance(lab, was, 1)),
+        })
+    }
+
+    /// Whether a slot plainly holds the cell that `board` has there.
+    fn shows_cell(&self, (tube, level): Slot, board: &Board) -> bool {
+        let (Some(srgb), held @ Some(_)) = (self.samples[tube][level], content(board, tube, level)) else { return false };
+        let (lab, place) = (Lab::from_srgb(srgb), &self.layout.places[tube]);
         // One slot alone may be alike because a panel's lettering lies on both.
-        let (then, now) = (nearest(lab, Some(content(before, tube, level)?), 2), nearest(lab, None, 1));
+        let (from_cell, from_air) = (self.distance(lab, held, 2), self.distance(lab, None, 1));
         // A panel makes the slots under it alike too, but goes on beyond the tube's walls.
-        let beside =
-            |way: f64| look.view().colour(place.slots[level] + place.pose.across * (way * (place.half[0] + BESIDE)));
+        let beside = |way: f64| {
+            self.look.view().colour(place.slots[level] + place.pose.across * (way * (place.half[0] + BESIDE)))
+        };
         let stands_out =
             [-1.0, 1.0].into_iter().filter_map(beside).all(|it| Lab::from_srgb(it).distance(lab) > DIM_LEAD);
-        tracing::debug!(tube, level, then, now, stands_out, "the last pour's source");
-        Some(stands_out && then < 3.0 * DIM_LEAD && then + DIM_LEAD < now)
-    };
-    changed.iter().filter_map(is_still_there).any(|is_there| is_there)
+        tracing::debug!(tube, level, from_cell, from_air, stands_out, "a slot of the last pour");
+        stands_out && from_cell < 3.0 * DIM_LEAD && from_cell + DIM_LEAD < from_air
+    }
+
+    /// ΔE to the `rank`th nearest slot that holds this either way, or to the furthest if there are fewer.
+    fn distance(&self, lab: Lab, held: Content, rank: usize) -> f32 {
+        let is_alike = |&(tube, level, _): &(usize, usize, _)| {
+            [self.before, self.after].iter().all(|board| content(board, tube, level) == held)
+        };
+        let mut all: Vec<f32> =
+            visible(self.samples).filter(is_alike).map(|it| Lab::from_srgb(it.2).distance(lab)).collect();
+        all.sort_by(f32::total_cmp);
+        all.into_iter().take(rank).next_back().unwrap_or(f32::INFINITY)
+    }
 }
