@@ -91,19 +91,27 @@ impl<'a> Pyramid<'a> {
         // Positions are in 1/256 pixel, so that the blend is done in integers.
         let fixed =
             |at: f32, size: usize| ((at - 128.0) as i32).clamp(0, (size as i32 - 1).saturating_mul(256) - 1) as u32;
+        let mut places = vec![[0; 2]; view.width as usize];
         for (y, line) in out.chunks_exact_mut(3 * view.width as usize).enumerate() {
             let start = rows.map(|row| row[0] * 0.5 + row[1] * (y as f32 + 0.5) + row[2]);
-            for (x, pixel) in line.as_chunks_mut::<3>().0.iter_mut().enumerate() {
+            // Apart from the blend, this loop is free to use vector instructions.
+            for (x, place) in (0_i32..).zip(&mut places) {
                 let along = |axis: usize| start[axis] + rows[axis][0] * x as f32;
                 let scale = 256.0 / (along(2) * shrink as f32);
-                let (u, v) = (fixed(along(0) * scale, width), fixed(along(1) * scale, height));
+                *place = [fixed(along(0) * scale, width), fixed(along(1) * scale, height)];
+            }
+            for (&[u, v], pixel) in places.iter().zip(line.as_chunks_mut::<3>().0) {
                 let at = (v >> 8) as usize * width + (u >> 8) as usize;
-                let (upper, lower) = (&pixels[at..at + 2], &pixels[at + width..at + width + 2]);
-                let blend = |a: u32, b: u32, share: u32| a * (256 - (share & 255)) + b * (share & 255);
-                for channel in 0..3 {
-                    let across = |pair: &[[u8; 3]]| blend(pair[0][channel].into(), pair[1][channel].into(), u);
-                    pixel[channel] = ((blend(across(upper), across(lower), v) + (1 << 15)) >> 16) as u8;
-                }
+                // Each channel has 16 bits of one integer, so one product blends all three.
+                let spread =
+                    |[red, green, blue]: [u8; 3]| u64::from(red) | u64::from(green) << 16 | u64::from(blue) << 32;
+                let blend =
+                    |a: u64, b: u64, share: u32| a * u64::from(256 - (share & 255)) + b * u64::from(share & 255);
+                let across = |pair: &[[u8; 3]]| blend(spread(pair[0]), spread(pair[1]), u);
+                let (upper, lower) = (across(&pixels[at..at + 2]), across(&pixels[at + width..at + width + 2]));
+                *pixel = [0, 16, 32].map(|shift| {
+                    ((blend(upper >> shift & 0xffff, lower >> shift & 0xffff, v) + (1 << 15)) >> 16) as u8
+                });
             }
         }
         out

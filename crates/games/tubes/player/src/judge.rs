@@ -223,7 +223,8 @@ impl Evidence {
         let source = possibilities.candidates[candidate].pours.last().map_or(0, |pour| pour.from);
         let unseen: Vec<Slot> = slots(board).filter(|slot| slot.0 == source).filter(is_hidden).collect();
         let is_source_seen = 2 * unseen.len() <= board.tubes[source].capacity;
-        let ends_at = timing.pour_time().map(|usual| self.tapped_at + usual * 5 / 4).filter(|_| !is_source_seen || !is_proved);
+        let ends_at =
+            timing.pour_time().map(|usual| self.tapped_at + usual * 5 / 4).filter(|_| !is_source_seen || !is_proved);
         if !is_source_seen && ends_at.is_none() && sight.time < self.tapped_at + timing.deadline() {
             wanted.extend(unseen);
         }

@@ -74,7 +74,8 @@ impl Planner {
             Ok(Verdict::Solved { pours, .. }) if !pours.is_empty() => (pours, true),
             Ok(Verdict::Hidden { pours }) if !pours.is_empty() => (pours, false),
             Ok(Verdict::Unsolvable { one_more_tube_helps }) => {
-                let way_out = habits.mixes_colours().then(|| restricted_search::search(&known, &stops, true, |_, _, _| false));
+                let way_out =
+                    habits.mixes_colours().then(|| restricted_search::search(&known, &stops, true, |_, _, _| false));
                 match way_out.flatten() {
                     Some(pours) if !pours.is_empty() => (pours, !known.has_hidden()),
                     _ => return Planned::DeadEnd { one_more_tube_helps: one_more_tube_helps == Some(true) },
@@ -103,21 +104,22 @@ impl Planner {
             board = after_pour(&board, pour, board.amount(pour));
             is_allowed
         });
-        let (pours, is_complete) = match (!is_allowed).then(|| restricted_search::search(&known, &stops, false, is_refused)) {
-            None => (pours, is_complete),
-            Some(Some(other)) if !other.is_empty() => (other, !known.has_hidden()),
-            _ if self.refused.is_empty()
-                && habits.chance_that(|it| it.amount() == Amount::WholeRun) < SURE_OF_WHOLE_RUNS =>
-            {
-                (pours, is_complete)
-            }
-            // Games deal levels that can be won, so it is likelier that the taps were out of step.
-            _ if !self.refused.is_empty() && !std::mem::replace(&mut self.has_doubted_refusals, true) => {
-                self.refused.clear();
-                (pours, is_complete)
-            }
-            _ => return Planned::DeadEnd { one_more_tube_helps: false },
-        };
+        let (pours, is_complete) =
+            match (!is_allowed).then(|| restricted_search::search(&known, &stops, false, is_refused)) {
+                None => (pours, is_complete),
+                Some(Some(other)) if !other.is_empty() => (other, !known.has_hidden()),
+                _ if self.refused.is_empty()
+                    && habits.chance_that(|it| it.amount() == Amount::WholeRun) < SURE_OF_WHOLE_RUNS =>
+                {
+                    (pours, is_complete)
+                }
+                // Games deal levels that can be won, so it is likelier that the taps were out of step.
+                _ if !self.refused.is_empty() && !std::mem::replace(&mut self.has_doubted_refusals, true) => {
+                    self.refused.clear();
+                    (pours, is_complete)
+                }
+                _ => return Planned::DeadEnd { one_more_tube_helps: false },
+            };
         (self.pours, self.is_complete) = (pours.into(), is_complete);
         Planned::Pours
     }

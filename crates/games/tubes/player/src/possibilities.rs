@@ -205,7 +205,9 @@ impl Possibilities {
         for (state, weight) in std::mem::take(&mut self.states) {
             let habits = state.habit.with_any_refusal();
             self.add(state, weight * (1.0 - chance));
-            habits.into_iter().for_each(|habit| self.add(State { habit, ..state }, weight * chance / habits.len() as f64));
+            habits
+                .into_iter()
+                .for_each(|habit| self.add(State { habit, ..state }, weight * chance / habits.len() as f64));
         }
     }
 

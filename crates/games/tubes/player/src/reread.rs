@@ -314,11 +314,7 @@ fn with_doubt(level: &Level, doubt: &Doubt, look: &Look) -> Option<Seen> {
     let boards =
         level.tracker.possibilities.candidates.iter().map(|candidate| &candidate.board).chain([&level.tracker.first.2]);
     let is_it = |board: &&Board| same_shape(board, &doubt.best.board) && pattern(board) == pattern(&doubt.best.board);
-    match boards
-        .into_iter()
-        .find(is_it)
-        .filter(|board| !is_dimmed(board, &level.tracker.appearance, &samples))
-    {
+    match boards.into_iter().find(is_it).filter(|board| !is_dimmed(board, &level.tracker.appearance, &samples)) {
         Some(board) => Some(Seen { board: board.clone(), lifted: doubt.best.lifted, layout: Some(layout) }),
         None => on_moved_tubes(level, &shift, look),
     }
@@ -344,8 +340,11 @@ fn under_glare(level: &Level, doubt: &Doubt, look: &Look) -> Option<Seen> {
     let weighed = ranked.chain([&tracker.first.2]).filter_map(|it| Some((misfits_under_glare(it, &samples)?, it)));
     let (misfits, board) = weighed.min_by_key(|it| it.0)?;
     let is_playable = !may_be_won(board) && board.validate().is_ok() && uncovered(board).is_none();
-    (misfits <= 1 && is_playable && !is_dimmed(board, &tracker.appearance, &samples))
-        .then(|| Seen { board: board.clone(), lifted: doubt.best.lifted, layout: Some(layout) })
+    (misfits <= 1 && is_playable && !is_dimmed(board, &tracker.appearance, &samples)).then(|| Seen {
+        board: board.clone(),
+        lifted: doubt.best.lifted,
+        layout: Some(layout),
+    })
 }
 
 fn shows_win_screen(level: &Level, ways: &Ways, look: &Look, samples: &Samples) -> bool {

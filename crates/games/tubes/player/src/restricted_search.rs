@@ -62,7 +62,8 @@ pub(crate) fn search(
 
 fn any_pours(board: &Board) -> Vec<Pour> {
     let tubes = || board.tubes.iter().enumerate();
-    let targets = |from: usize| tubes().filter(move |it| it.0 != from && it.1.room() > 0).map(move |(to, _)| Pour { from, to });
+    let targets =
+        |from: usize| tubes().filter(move |it| it.0 != from && it.1.room() > 0).map(move |(to, _)| Pour { from, to });
     tubes().filter(|it| !it.1.cells.is_empty()).flat_map(|(from, _)| targets(from)).collect()
 }
 

@@ -135,7 +135,9 @@ impl LastPour<'_> {
 
     /// Whether a slot plainly holds the cell that `board` has there.
     fn shows_cell(&self, (tube, level): Slot, board: &Board) -> bool {
-        let (Some(srgb), held @ Some(_)) = (self.samples[tube][level], content(board, tube, level)) else { return false };
+        let (Some(srgb), held @ Some(_)) = (self.samples[tube][level], content(board, tube, level)) else {
+            return false;
+        };
         let (lab, place) = (Lab::from_srgb(srgb), &self.layout.places[tube]);
         // One slot alone may be alike because a panel's lettering lies on both.
         let (from_cell, from_air) = (self.distance(lab, held, 2), self.distance(lab, None, 1));

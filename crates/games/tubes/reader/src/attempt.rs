@@ -7,6 +7,7 @@ use crate::capacity::is_subdivided;
 use crate::choice::proposals;
 use crate::column::Column;
 use crate::evidence::{Evidence, Flaw};
+use crate::glass::{Glass, SMALLEST_CELL};
 use crate::icons::{Icon, icon_in, is_calm};
 use crate::layout::{Layout, Reach};
 use crate::levels::floor;
@@ -18,10 +19,6 @@ use crate::scene::{Scene, UNIT};
 use crate::stats::{apart, best, median, quantile, vividness};
 use crate::trace::{Trace, draw_layout};
 
-/// A cell narrower than this in the picture, in pixels, is too small to trust.
-const SMALLEST_CELL: f64 = 9.0;
-/// How like one more tube it counts that neighbours share their walls: enough that other guesses are tried.
-const SHARED_WALLS: f32 = 0.35;
 /// Two tubes could be anything.
 const FEWEST_TUBES: usize = 3;
 
@@ -40,8 +37,8 @@ pub(crate) struct Attempt {
     pub dimmed: bool,
     /// Positive if the tubes look the right way up; 1 is beyond doubt.
     pub uprightness: f32,
-    /// The middles of the padlocked tubes.
-    pub padlocked: Vec<Point<Picture>>,
+    /// The middles of the tubes that are padlocked, or were weighed and left out.
+    pub set_aside: Vec<Point<Picture>>,
     /// The middles of places that may be tubes, and how well each fits.
     pub unclear: Vec<(Point<Picture>, f32)>,
     glared: Vec<(usize, usize)>,
@@ -64,11 +61,17 @@ impl Attempt {
         let (padlocked, unclear): (Vec<Found>, Vec<Found>) =
             layout.unclear.iter().partition(|place| is_padlocked(place));
         layout.unclear = unclear;
-        let icons = |above: f32| columns.iter().map(|column| icon_in(column, calm, floor.max(above))).collect();
+        let icons = |above: f32| columns.iter().map(|column| icon_in(column, calm, above)).collect();
         let brightness = brightness(&columns);
         let tubes = Tubes { scene, layout: &layout, columns: &columns, padlocked: &padlocked, brightness };
         let proposals = proposals(&columns, &icons, &layout.outline, floor, trace);
-        proposals.iter().filter_map(|proposal| tubes.attempt(proposal)).collect()
+        let attempts = |proposal: &Proposal| {
+            let glass = Glass::new(scene, &layout, &columns, proposal);
+            let suspect = glass.suspect().filter(|&tube| proposal.adds_up() && !proposal.padlocked[tube]);
+            let ways = std::iter::once(None).chain(suspect.map(Some));
+            ways.filter_map(|dropped| tubes.attempt(proposal, &glass, dropped)).collect::<Vec<_>>()
+        };
+        proposals.iter().flat_map(attempts).collect()
     }
 
     pub fn adds_up(&self) -> bool {
@@ -83,12 +86,15 @@ impl Attempt {
     pub fn is_beyond_correction(&self) -> bool {
         /// One wrong cell upsets its own colour and another, and may be a colour too many.
         const MISFITS_OF_ONE_CELL: usize = 3;
+        /// Two usual tubefuls. The letters of a heading make fewer.
+        const FEWEST_CELLS: usize = 8;
         let board = &self.reading.board;
         let cells = proposal::cell_count(board);
         let is_mostly_wrong = self.misfits > MISFITS_OF_ONE_CELL && 2 * self.miscounted.len() > cells;
         let has_nothing_to_sort = board.borders() == 0 && !board.has_hidden();
         let has_few_colours = board.tubes.len() > 4 * self.reading.colours.len() && !board.has_hidden();
-        has_few_colours || !self.adds_up() && (is_mostly_wrong || has_nothing_to_sort)
+        let has_few_cells = cells < FEWEST_CELLS.max(2 * self.reading.colours.len());
+        has_few_colours || has_few_cells || !self.adds_up() && (is_mostly_wrong || has_nothing_to_sort)
     }
 
     /// A line for the trace.
@@ -132,13 +138,15 @@ struct Tubes<'a> {
 }
 
 impl Tubes<'_> {
-    fn attempt(&self, proposal: &Proposal) -> Option<Attempt> {
+    /// The reading of a proposal, without the empty tube `dropped`.
+    fn attempt(&self, proposal: &Proposal, glass: &Glass, dropped: Option<usize>) -> Option<Attempt> {
         let Self { scene, layout, columns, .. } = *self;
-        let (locked, kept): (Vec<usize>, Vec<usize>) = (0..columns.len()).partition(|&tube| proposal.padlocked[tube]);
+        let (locked, kept): (Vec<usize>, Vec<usize>) =
+            (0..columns.len()).filter(|&tube| Some(tube) != dropped).partition(|&tube| proposal.padlocked[tube]);
         if kept.len() < FEWEST_TUBES {
             return None;
         }
-        // A padlocked tube is stood in for by the next.
+        // A tube that is left out is stood in for by the next.
         let renumbered = |tube: usize| kept.partition_point(|&other| other < tube).min(kept.len() - 1);
         let moved = |doubt: &DoubtfulCell| DoubtfulCell { tube: renumbered(doubt.tube), ..*doubt };
         let lifted = layout.lifted().filter(|lifted| !proposal.padlocked[lifted.0]);
@@ -160,17 +168,19 @@ impl Tubes<'_> {
             lifted: proposal.hovering.or(lifted.map(|lifted| lifted.0)).map(renumbered),
         };
         let mut evidence = proposal.evidence.clone();
-        let mut objections = self.weigh_layout(&mut evidence);
+        let left_out = glass.left_out(dropped);
+        let mut objections = glass.weigh(dropped, &left_out, &mut evidence);
         if proposal.adds_up() && reading.board.validate().is_err() {
-            objections.push(DoubtfulCell { tube: locked[0], level: 0, cause: Cause::UnclearTube });
+            objections.push(DoubtfulCell {
+                tube: locked.first().copied().or(dropped).unwrap_or_default(),
+                level: 0,
+                cause: Cause::UnclearTube,
+            });
         }
         evidence.renumber(renumbered);
         let room: usize = reading.board.tubes.iter().map(puzzle::Tube::room).sum();
         evidence.note_at(Flaw::LittleRoom, room < 2 * proposal.capacity, (kept.len() - 1, 0));
-        let middle = |tube: &Found| {
-            let (x, y) = tube.axis(tube.height as f32 / 2.0);
-            scene.in_picture(x, y)
-        };
+        let middle = |tube: &Found| glass.middle_of(tube);
         Some(Attempt {
             reading,
             evidence,
@@ -180,46 +190,17 @@ impl Tubes<'_> {
             capacity_is_open: is_subdivided(proposal),
             dimmed: is_dimmed(scene, columns, proposal, self.brightness),
             uprightness: uprightness(layout, columns, proposal),
-            padlocked: locked.iter().map(|&tube| &layout.tubes[tube]).chain(self.padlocked).map(middle).collect(),
-            unclear: layout.unclear.iter().map(|place| (middle(place), place.likeness())).collect(),
+            set_aside: locked
+                .iter()
+                .chain(&dropped)
+                .map(|&tube| &layout.tubes[tube])
+                .chain(self.padlocked)
+                .map(middle)
+                .collect(),
+            unclear: left_out.iter().map(|(place, likeness)| (middle(place), *likeness)).collect(),
             glared: proposal.glared.iter().map(|&(tube, level)| (renumbered(tube), level)).collect(),
             poor_picture: poor_picture(scene, columns, self.brightness),
         })
-    }
-
-    /// Notes what the counts cannot catch, since an empty or a finished tube can be missed without upsetting them.
-    /// Returns the objections.
-    fn weigh_layout(&self, evidence: &mut Evidence) -> Vec<DoubtfulCell> {
-        let Self { scene, layout, columns, .. } = *self;
-        let mut objections: Vec<(usize, Cause)> = Vec::new();
-        for place in &layout.unclear {
-            let nearness = |&tube: &usize| {
-                -f32::hypot((layout.tubes[tube].x - place.x) as f32, (layout.tubes[tube].y - place.y) as f32)
-            };
-            let (tube, _) = best(0..columns.len(), nearness).unwrap_or_default();
-            evidence.note_at(Flaw::UnclearTube, place.likeness(), (tube, 0));
-            if [-0.5, 0.5].iter().any(|side| !scene.shows(place.x as f32 + side * UNIT, place.y as f32)) {
-                objections.push((tube, Cause::CutOff));
-            }
-        }
-        // A guess beside a shine can pair each tube's wall with its neighbour's, which loses the last of the row.
-        if layout.spacing < 2.0 * (layout.outline.radius + 1) as f32 {
-            evidence.note_at(Flaw::UnclearTube, SHARED_WALLS, (columns.len() - 1, 0));
-        }
-        for (tube, column) in columns.iter().enumerate() {
-            evidence.note_at(Flaw::FaintTube, 1.0 - column.tube.fit(), (tube, 0));
-            let corners =
-                [-column.core, column.core].map(|out| [0.0, 0.95].map(|up| column.place(out, up * column.height)));
-            if corners.as_flattened().iter().any(|&(x, y)| !scene.shows(x, y)) {
-                objections.push((tube, Cause::CutOff));
-            }
-        }
-        objections.extend(layout.before_a_gap().map(|tube| (tube, Cause::UnclearTube)));
-        evidence.note(Flaw::SmallCells, (SMALLEST_CELL / (f64::from(UNIT) * scene.view.step())) as f32);
-        if f64::from(UNIT) * scene.view.step() < SMALLEST_CELL {
-            objections.push((0, Cause::TooSmall));
-        }
-        objections.into_iter().map(|(tube, cause)| DoubtfulCell { tube, level: 0, cause }).collect()
     }
 }
 

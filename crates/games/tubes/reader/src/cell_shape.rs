@@ -9,9 +9,10 @@ use crate::scene::UNIT;
 use crate::stats::{best, dot, mean, mean_colour, minus, quantile};
 
 /// Water or balls, by how much of a cell's height has its full width: under half for a disc, nearly all for a band.
+/// With it comes the doubt, which is 1 on the line between them.
 ///
 /// A pixel belongs to the cell if its colour follows the cell's from one place to the next, whatever the shading.
-pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[Vec<bool>]) -> Rule {
+pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[Vec<bool>]) -> (Rule, f32) {
     /// A disc has about 0.3 once its tapering rows count against it, and a block with rounded corners 0.7.
     const LEAST_FOR_WATER: f32 = 0.56;
     /// In pitches. A flatter cell is a block with round ends.
@@ -54,7 +55,8 @@ pub(crate) fn rule_of(columns: &[Column], places: &Places, comb: &Comb, mask: &[
     let share =
         |range: std::ops::Range<f32>| mean(widths.iter().map(|width| f32::from(range.contains(&(width / widest)))));
     let (full, tapering) = (share(0.89..f32::MAX), share(0.3..0.85));
-    if full - 0.5 * tapering < LEAST_FOR_WATER && widest < WIDEST_BALL * comb.pitch { Rule::Ball } else { Rule::Water }
+    let squareness = (full - 0.5 * tapering - LEAST_FOR_WATER).max(widest / comb.pitch - WIDEST_BALL);
+    (if squareness < 0.0 { Rule::Ball } else { Rule::Water }, 1.0 - squareness.abs())
 }
 
 /// Blanks the lines that pass `least` all the way down, beyond a gap. They are glass that stands a pixel further out in

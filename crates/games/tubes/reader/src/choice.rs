@@ -1,11 +1,11 @@
 //! The best few proposals for one set of tubes, from every comb that fits them.
 
-use crate::capacity::{shows_every_boundary, weigh_capacity};
+use crate::capacity::{Heights, shows_every_boundary, weigh_capacity};
 use crate::column::Column;
 use crate::cut::Cut;
 use crate::evidence::Flaw;
 use crate::icons::Icon;
-use crate::levels::combs;
+use crate::levels::{Comb, combs};
 use crate::outline::Outline;
 use crate::proposal::Proposal;
 use crate::ranking::SETTLED;
@@ -29,6 +29,16 @@ pub(crate) fn proposals(
     let (width, height) = (2.0 * outline.radius as f32, outline.height as f32);
     let mut all: Vec<Proposal> = Vec::new();
     let is_good = |proposal: &Proposal| proposal.adds_up() && proposal.score() > SETTLED;
+    let cut = |comb: &Comb, extra_cost: f32, floor: f32, trace: &mut Trace| {
+        trace.note(|| format!("{comb:.2?}"));
+        let mut proposals = Cut::new(columns, &icons(comb.bounds[0] - 1.0), comb, height).proposals(trace);
+        for proposal in &mut proposals {
+            proposal.evidence.note(Flaw::WorseComb, extra_cost);
+            proposal.evidence.note(Flaw::Base, f32::from(proposal.board.has_hidden()) * floor / comb.pitch);
+            weigh_capacity(proposal, columns, height);
+        }
+        proposals
+    };
     // What passes for a base may be bottom cells that are all hidden, or happen to be alike.
     for floor in std::iter::once(floor).chain((floor > 0.0).then_some(0.0)) {
         if all.iter().any(|other| is_good(other) && !other.board.has_hidden()) {
@@ -43,13 +53,13 @@ pub(crate) fn proposals(
             {
                 break;
             }
-            trace.note(|| format!("{comb:.2?}"));
-            for mut proposal in Cut::new(columns, &icons(comb.bounds[0] - 1.0), comb, height).proposals(trace) {
-                proposal.evidence.note(Flaw::WorseComb, extra_cost);
-                proposal.evidence.note(Flaw::Base, f32::from(proposal.board.has_hidden()) * floor / comb.pitch);
-                weigh_capacity(&mut proposal, columns, height);
-                all.push(proposal);
-            }
+            all.extend(cut(comb, extra_cost, floor, trace));
+        }
+        all[earlier..].sort_by(|a, b| b.score().total_cmp(&a.score()));
+        if let Some(first) = all[earlier..].iter().find(|proposal| proposal.adds_up())
+            && let Some(comb) = Heights::of(first, columns).and_then(|heights| heights.rival_comb(first))
+        {
+            all.extend(cut(&comb, 0.0, floor, trace));
         }
     }
     all.sort_by(|a, b| b.score().total_cmp(&a.score()));

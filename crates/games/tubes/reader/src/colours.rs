@@ -6,8 +6,9 @@ use vision::Points;
 use crate::column::Sample;
 use crate::contents::{GREY, LEAST_INK, Places};
 use crate::evidence::{Evidence, Flaw};
-use crate::grouping::{Groups, Patterns, by_distance, by_tubefuls, weigh, without_counts};
+use crate::grouping::{Groups, Leeway, by_distance, by_tubefuls, weigh, without_counts};
 use crate::light::{even_shades, plain_shade};
+use crate::patterns::Patterns;
 use crate::stats::{Rgb, mean_colour, median, quantile, vividness};
 
 /// Glare of this much linear light, with white as 1, is blamed for a doubt.
@@ -23,6 +24,7 @@ pub(crate) struct Cells<'a> {
     pub places: Vec<(usize, usize)>,
     pub seen: Vec<&'a Sample>,
     pub hidden: Vec<&'a Sample>,
+    pub has_symbols: bool,
 }
 
 /// One way to colour them.
@@ -47,8 +49,7 @@ impl Cells<'_> {
             let points = Points::new(&self.seen.iter().map(|cell| plain_shade(cell.colour)).collect::<Vec<_>>());
             return vec![self.coloured(without_counts(&points), &points, None, evidence)];
         }
-        let is_patterned = median(self.seen.iter().map(|cell| cell.ink)) > LEAST_INK;
-        let patterns = is_patterned.then(|| Patterns::of(&self.seen));
+        let patterns = self.has_symbols.then(|| Patterns::of(&self.seen));
         let mates = if self.hidden.is_empty() { capacity - 1 } else { 1 };
         let lit = |hidden: &[&Sample], colour: fn(&Sample) -> Rgb| {
             let (shades, glare) = even_shades(&self.seen, hidden, colour, all, mates);
@@ -59,7 +60,7 @@ impl Cells<'_> {
         // A picture of a thing has no one colour that rules it.
         spaces.extend(patterns.iter().map(|it| lit(&self.hidden, |cell| cell.mean).0.further(|a, b| it.between(a, b))));
         // So few colours show that the light is a guess, and another guess may group them otherwise.
-        spaces.extend((self.hidden.len() > count / 2).then(|| lit(&[], |cell| cell.colour).0));
+        spaces.extend((glare.is_some() && self.hidden.len() > count / 2).then(|| lit(&[], |cell| cell.colour).0));
 
         let mut colourings = Vec::new();
         for points in &spaces {
@@ -72,7 +73,7 @@ impl Cells<'_> {
             colourings
                 .extend(groupings.into_iter().map(|groups| self.coloured(groups, points, patterns.as_ref(), evidence)));
         }
-        let glared = self.places.iter().zip(glare).filter(|(_, glare)| *glare > TELLING_GLARE);
+        let glared = self.places.iter().zip(glare.into_iter().flatten()).filter(|(_, glare)| *glare > TELLING_GLARE);
         let glared: Vec<(usize, usize)> = glared.map(|(place, _)| *place).collect();
         colourings.iter_mut().for_each(|colouring| colouring.glared.clone_from(&glared));
         colourings
@@ -97,6 +98,7 @@ impl Cells<'_> {
     ) -> Colouring {
         groups.sort_by_key(|group| group.iter().map(|&cell| self.places[cell]).min());
         let (board, mut evidence) = (self.board_of(&groups), evidence.clone());
+        let is_valid = board.validate().is_ok();
         let colour =
             |group: &Vec<usize>| mean_colour(&group.iter().map(|&cell| self.seen[cell].colour).collect::<Vec<_>>());
         let colours: Vec<Rgb> = groups.iter().map(colour).collect();
@@ -104,21 +106,25 @@ impl Cells<'_> {
             board.tubes.iter().any(|tube| cells == tube.capacity || cells < tube.capacity && !self.hidden.is_empty())
         };
         let is_loose = !self.hidden.is_empty() || groups.iter().any(|group| !group.len().is_multiple_of(self.capacity));
-        let spread = weigh(points, &groups, &self.places, is_loose, &mut evidence);
+        let spreads =
+            weigh(points, &groups, &self.places, Leeway { is_loose, has_symbols: self.has_symbols }, &mut evidence);
         patterns.inspect(|patterns| patterns.weigh(&groups, &self.places, &mut evidence));
 
         let odd = || groups.iter().zip(&colours).filter(|(group, _)| !fits_a_tube(group.len()));
         let ink = |group: &Vec<usize>| quantile(group.iter().map(|&cell| self.seen[cell].ink), 0.0);
         let usual_ink = median(groups.iter().map(ink));
-        let doubled = || {
-            odd().filter(|(group, _)| {
-                board.tubes.iter().all(|tube| group.len() > tube.capacity) || board.validate().is_ok()
-            })
+        let is_doubled = |group: &Vec<usize>| {
+            !fits_a_tube(group.len()) && (is_valid || board.tubes.iter().all(|tube| group.len() > tube.capacity))
         };
-        for (group, &colour) in doubled() {
-            let flaw = if doubled().count() == 1 { Flaw::LoneDouble } else { Flaw::Doubles };
-            evidence.note_at(flaw, spread + f32::from(flaw == Flaw::LoneDouble), self.places[group[0]]);
-            evidence.note_at(Flaw::Air, vividness(colour) < GREY && group.len() > self.capacity, self.places[group[0]]);
+        let (doubled, single): (Vec<usize>, Vec<usize>) = (0..groups.len()).partition(|&at| is_doubled(&groups[at]));
+        let single_spread = single.iter().map(|&at| spreads[at]).reduce(f32::max);
+        for (group, colour, spread) in doubled.iter().map(|&at| (&groups[at], colours[at], spreads[at])) {
+            let place = self.places[group[0]];
+            evidence.note_at(if doubled.len() == 1 { Flaw::LoneDouble } else { Flaw::Doubles }, true, place);
+            evidence.note_at(Flaw::SymbolDouble, doubled.len() == 1 && self.has_symbols, place);
+            evidence.note_at(Flaw::DoubleSpread, spread, place);
+            evidence.note_at(Flaw::DoubleExcess, spread - single_spread.unwrap_or(spread), place);
+            evidence.note_at(Flaw::Air, vividness(colour) < GREY && group.len() > self.capacity, place);
         }
         let is_buried = |&cell: &usize| self.places[cell].1 + 1 < board.tubes[self.places[cell].0].cells.len();
         for group in groups.iter().filter(|group| group.iter().all(is_buried)) {
@@ -126,7 +132,7 @@ impl Cells<'_> {
         }
 
         let mut miscounted = Vec::new();
-        if board.validate().is_err() || groups.len() < 2 && self.hidden.is_empty() {
+        if !is_valid || groups.len() < 2 && self.hidden.is_empty() {
             let is_short = |group: &&Vec<usize>| !self.hidden.is_empty() || !group.len().is_multiple_of(self.capacity);
             let cells = odd().map(|(group, _)| group).filter(is_short).flatten();
             miscounted.extend(cells.map(|&cell| self.places[cell]));

@@ -5,10 +5,10 @@ use vision::Edge;
 use crate::layout::Layout;
 use crate::matching::Found;
 use crate::scene::{Scene, UNIT};
-use crate::stats::{Rgb, apart, best, dominant_colour, mean_colour, median, median_colour, quantile};
+use crate::stats::{Rgb, apart, best, dominant_colour, mean_colour, median, median_colour, minus, quantile};
 
 /// Samples each way in a cell's [`Sample::pattern`].
-pub(crate) const PATTERN_SIDE: usize = 17;
+pub(crate) const PATTERN_SIDE: usize = 16;
 
 /// A tube in its own frame: `out` from the axis and `up` from the foot, in the outline's pixels.
 pub(crate) struct Column<'a> {
@@ -39,12 +39,20 @@ pub(crate) struct Sample {
     pub sag: f32,
     /// The contrast of a mark on its axis, in levels.
     pub ink: f32,
-    /// The lightness of each pixel of its middle.
-    pub pattern: Vec<f32>,
+    /// The colours of a grid of points across it.
+    pub pattern: Vec<Rgb>,
     /// The backdrop to its left and right.
     pub beside: [Rgb; 2],
     /// Its middle in the scene.
     pub at: (f32, f32),
+}
+
+/// Levels beyond which two colours are plainly unlike.
+pub(crate) const UNLIKE: f32 = 45.0;
+
+/// Whether a colour could be the lit surface of a liquid.
+pub(crate) fn is_surface_of(top: Rgb, liquid: Rgb) -> bool {
+    apart(top, liquid) < 2.0 * UNLIKE && minus(top, liquid).iter().all(|&more| more > -UNLIKE)
 }
 
 pub(crate) fn lightness(colour: Rgb) -> f32 {
@@ -118,21 +126,38 @@ impl<'a> Column<'a> {
         Self::median_between(&self.profile, low, high)
     }
 
-    /// The height at which a colour first shows.
-    pub fn start_of(&self, colour: Rgb) -> f32 {
-        /// Levels within which a row is that colour. Blur brings it there about a pixel past the edge.
-        const ALIKE: f32 = 16.0;
-        self.profile.iter().position(|&row| apart(row, colour) < ALIKE).map_or(0.0, |up| up as f32 - 1.0)
+    /// The height at which the colour at `start` ends, going up (`step` 1) or down (-1).
+    pub fn end_of_colour(&self, start: f32, step: i32) -> f32 {
+        /// Levels by which a row differs from that colour once it has begun to end.
+        const BEGUN: f32 = 12.0;
+        let colour = self.inside((start - 1.0).max(0.0), start + 1.0);
+        let differs = |up: i32| apart(self.profile[up.clamp(0, self.profile.len() as i32 - 1) as usize], colour);
+        let mut rows =
+            (1..).map(|row| start as i32 + step * row).take_while(|&up| (0..self.profile.len() as i32).contains(&up));
+        let Some(first) = rows.find(|&up| differs(up) > BEGUN) else { return if step > 0 { self.height } else { 0.0 } };
+        // Blur spreads the step over some rows, and each of them is part of the way there.
+        let ramp = [-1, 0, 1, 2].map(|row| differs(first + step * row));
+        let whole = ramp.into_iter().fold(0.0, f32::max);
+        let before: f32 = ramp.into_iter().take_while(|&part| part < whole).map(|part| 1.0 - part / whole).sum();
+        first as f32 + step as f32 * (before - 1.5)
     }
 
-    /// The height of the sharpest change of colour within `reach` of `up`.
-    pub fn step_near(&self, up: f32, reach: f32) -> f32 {
-        let rows =
-            self.profile.windows(3).enumerate().map(|(below, rows)| (below as f32 + 1.0, apart(rows[0], rows[2])));
-        let near: Vec<(f32, f32)> = rows.filter(|(height, _)| (height - up).abs() <= reach).collect();
-        let Some(((peak, _), sharpest)) = best(near.iter().copied(), |row| row.1) else { return up };
-        let crest = || near.iter().filter(|(height, step)| (height - peak).abs() < 2.5 && *step >= 0.5 * sharpest);
-        crest().map(|(height, step)| height * step).sum::<f32>() / crest().map(|row| row.1).sum::<f32>().max(1e-3)
+    /// The height of the lit surface that lies on the liquid at `start`, if it is drawn as seen from above.
+    pub fn surface_depth(&self, start: f32) -> f32 {
+        let rim = self.end_of_colour(start, 1);
+        let depth = self.end_of_colour(rim + 2.5, 1) - rim;
+        let is_lit = is_surface_of(self.inside(rim + 2.0, rim + 3.0), self.inside(start.max(0.0), start));
+        if is_lit && depth < 0.6 * UNIT { depth } else { 0.0 }
+    }
+
+    /// How bold the glass is where it holds nothing, above `fill`: the gradient across each wall, in levels a pixel.
+    pub fn bare_walls(&self, fill: f32) -> Option<[f32; 2]> {
+        let rows = || (fill.max(0.5 * self.height) as usize..self.clear.len().saturating_sub(3)).step_by(2);
+        let across = |up: usize, side: f32| {
+            let edges = (2..=6).map(|out| self.edge(side * (self.clear[up] + out as f32), up as f32).strength);
+            edges.fold(0.0, f32::max)
+        };
+        (rows().count() >= 2).then(|| [-1.0, 1.0].map(|side| quantile(rows().map(|up| across(up, side)), 0.6)))
     }
 
     /// The backdrop on each side, between two heights.
@@ -155,8 +180,12 @@ impl<'a> Column<'a> {
             |sign: f32| self.inside(middle + sign * 0.2 * size - 0.09 * size, middle + sign * 0.2 * size + 0.09 * size);
         let light = |out: f32, up: f32| lightness(self.colour(out, middle + up));
         let reach = (0.3 * size).min(1.05 * self.core) as i32;
-        let side = (PATTERN_SIDE / 2) as f32;
-        let pattern = grid(PATTERN_SIDE).map(|(u, v)| light(u * side, v * side)).collect();
+        // Two points at each edge are only there to be shifted into.
+        let beyond = PATTERN_SIDE as f32 / (PATTERN_SIDE - 4) as f32;
+        let [across, up] = [self.core, self.core.min(0.4 * size)].map(|reach| reach * beyond);
+        // The corners would show a round foot, or the gap between two balls.
+        let in_oval = grid(PATTERN_SIDE).map(|(u, v)| [u, v].map(|share| share / (beyond * u.hypot(v)).max(1.0)));
+        let pattern = in_oval.map(|[u, v]| self.colour(u * across, middle + v * up)).collect();
 
         // A mark differs from the rest of its column, unlike a highlight, and from its row, unlike a boundary.
         let ink_in = |out: i32| {

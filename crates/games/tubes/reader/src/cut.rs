@@ -4,25 +4,23 @@ use puzzle::{Board, Cell, Rule, Tube};
 
 use crate::cell_shape::{hovering_ball, rule_of};
 use crate::colours::Cells;
-use crate::column::{Column, Sample};
-use crate::contents::{Filling, GREY, LEAST_INK, Places, contrast};
+use crate::column::{Column, Sample, UNLIKE, is_surface_of};
+use crate::contents::{Filling, GREY, LEAST_INK, Places};
 use crate::evidence::{Evidence, Flaw};
 use crate::fitted::MARGIN;
 use crate::icons::Icon;
 use crate::levels::Comb;
 use crate::proposal::Proposal;
 use crate::reading::{Cause, DoubtfulCell};
-use crate::stats::{Rgb, apart, best, median, median_colour, minus, quantile, vividness};
+use crate::stats::{Rgb, apart, best, median, median_colour, quantile, vividness};
 use crate::trace::Trace;
 
 /// The capacities that most of a board's tubes may have.
 const CAPACITIES: std::ops::RangeInclusive<usize> = 3..=12;
 /// The most cells that are grouped; the work grows with their cube.
 const MOST_CELLS: usize = 250;
-/// Levels within which two places have the same colour...
+/// Levels within which two places have the same colour.
 const ALIKE: f32 = 10.0;
-/// ...and beyond which they are plainly unlike. A liquid and its own lit surface are within twice this.
-const UNLIKE: f32 = 45.0;
 
 /// The tubes, cut by one comb.
 pub(crate) struct Cut<'a> {
@@ -125,9 +123,7 @@ impl<'a> Cut<'a> {
     fn under_surfaces(&self, filling: &Filling) -> Option<Filling> {
         let is_surface = |samples: &[Sample], level: usize| {
             let [.., liquid, top] = samples.get(..=level)? else { return None };
-            let shine = minus(top.colour, liquid.colour);
-            (apart(top.colour, liquid.colour) < 2.0 * UNLIKE && shine.iter().all(|&more| more > -UNLIKE))
-                .then_some(level)
+            is_surface_of(top.colour, liquid.colour).then_some(level)
         };
         // The surface of a full tube lies above its places.
         let fill = |(samples, &fill): (&Vec<Sample>, &usize)| match fill {
@@ -144,17 +140,13 @@ impl<'a> Cut<'a> {
         let total = places.len() + hidden.len();
         let room: usize =
             premise.capacities().zip(premise.padlocked).filter(|(_, locked)| !**locked).map(|(own, _)| own).sum();
-        if places.len() < 2
-            || !(capacity + 2..=MOST_CELLS).contains(&total)
-            || total == room
-            || self.spills_over(premise)
-        {
+        if places.len() < 2 || !(capacity + 2..=MOST_CELLS).contains(&total) || self.spills_over(premise) {
             return Vec::new();
         }
         let sample = |&(tube, level): &(usize, usize)| &self.samples[tube][level];
         let (mut seen, hidden): (Vec<&Sample>, Vec<&Sample>) =
             (places.iter().map(sample).collect(), hidden.iter().map(sample).collect());
-        let rule = rule_of(self.columns, premise.places, self.comb, mask);
+        let (rule, rule_doubt) = rule_of(self.columns, premise.places, self.comb, mask);
         let blank = |(cells, capacity): (&Vec<bool>, usize)| Tube { capacity, cells: vec![Cell::Hidden; cells.len()] };
         let mut blank = Board { rule, tubes: mask.iter().zip(premise.capacities()).map(blank).collect() };
         let one_short = (total + 1).is_multiple_of(capacity) || premise.capacities().any(|own| own != capacity);
@@ -165,15 +157,20 @@ impl<'a> Cut<'a> {
             blank.tubes[*tube].cells.push(Cell::Hidden);
         }
         let hovering = ball.as_ref().map(|(tube, _)| *tube);
-        if mask.iter().enumerate().any(|(tube, cells)| cells.last() == Some(&true) && hovering != Some(tube)) {
+        if total + usize::from(hovering.is_some()) == room
+            || mask.iter().enumerate().any(|(tube, cells)| cells.last() == Some(&true) && hovering != Some(tube))
+        {
             return Vec::new();
         }
 
-        let mut evidence = self.weigh_filling(premise, hovering);
+        let mut evidence = self.weigh_filling(premise, rule, hovering);
+        evidence.note(Flaw::UnclearRule, rule_doubt);
         if !hidden.is_empty() {
             self.weigh_masks(premise, &hidden, &mut evidence);
         }
-        let colourings = Cells { blank, capacity, places, seen, hidden }.colourings(premise.places, &evidence);
+        let has_symbols = median(seen.iter().map(|cell| cell.ink)) > LEAST_INK;
+        let colourings =
+            Cells { blank, capacity, places, seen, hidden, has_symbols }.colourings(premise.places, &evidence);
         let miscounted = |&(tube, level): &(usize, usize)| DoubtfulCell { tube, level, cause: Cause::Count };
         let proposals = colourings.into_iter().map(|colouring| Proposal {
             miscounted: colouring.miscounted.iter().map(miscounted).collect(),
@@ -185,6 +182,7 @@ impl<'a> Cut<'a> {
             padlocked: premise.padlocked.to_vec(),
             comb: self.comb.clone(),
             hovering,
+            has_symbols,
             capacity,
         });
         proposals.collect()
@@ -214,23 +212,28 @@ impl<'a> Cut<'a> {
     }
 
     /// How far each place is from looking as full or as empty as the premise says.
-    fn weigh_filling(&self, premise: &Premise, hovering: Option<usize>) -> Evidence {
+    fn weigh_filling(&self, premise: &Premise, rule: Rule, hovering: Option<usize>) -> Evidence {
         let (Places { samples, fullness, strangeness }, Comb { bounds, pitch, .. }) = (premise.places, self.comb);
         let mut evidence = Evidence::default();
         evidence.note(Flaw::CombCost, self.comb.excess_cost());
         evidence.note(Flaw::FewCells, 1.0 / premise.filled().count() as f32);
         evidence.note(Flaw::FaintFill, 1.0 / premise.filling.margin.max(0.5));
         evidence.note(Flaw::StrangeGlass, *strangeness);
+        let room = premise.capacities().sum::<usize>().saturating_sub(premise.filled().count());
+        evidence.note(Flaw::StrangeAir, f32::from(room <= premise.capacity) * strangeness);
         evidence.note(Flaw::DeepSurface, premise.filling.has_surfaces);
+        let straddle = if rule == Rule::Ball { Flaw::UnevenBall } else { Flaw::Straddle };
         let usually_uneven = quantile(premise.filled().map(|(tube, level)| samples[tube][level].unevenness), 0.4);
         for (tube, cells) in premise.mask.iter().enumerate().filter(|(tube, _)| !premise.padlocked[*tube]) {
             evidence.note_at(Flaw::MaybePadlocked, cells.is_empty() && self.icons[tube] == Icon::Maybe, (tube, 0));
+            let inks = || samples[tube].iter().map(|sample| sample.ink).filter(|_| cells.is_empty());
+            evidence.note_at(Flaw::LoneMark, quantile(inks(), 1.0) - quantile(inks(), 0.3), (tube, 0));
             let surface = cells.len() + usize::from(premise.filling.has_surfaces && !cells.is_empty());
             for (level, (sample, &fullness)) in samples[tube].iter().zip(&fullness[tube]).enumerate() {
                 if cells.get(level) == Some(&false) {
                     // A surface drawn in perspective may dip into the top cell, and a mark is uneven in itself.
                     let uneven = if level + 1 < cells.len() { sample.unevenness } else { sample.sag };
-                    evidence.note_at(Flaw::Straddle, uneven / (ALIKE + usually_uneven + sample.ink), (tube, level));
+                    evidence.note_at(straddle, uneven / (ALIKE + usually_uneven + sample.ink), (tube, level));
                     evidence.note_at(Flaw::BuriedAir, 1.0 - fullness / UNLIKE, (tube, level));
                 } else if level >= surface && hovering != Some(tube) {
                     evidence.note_at(Flaw::Floating, fullness, (tube, level));
@@ -258,7 +261,6 @@ impl<'a> Cut<'a> {
         for place @ (tube, level) in premise.filled() {
             let sample = &self.samples[tube][level];
             if premise.mask[tube][level] {
-                evidence.note_at(Flaw::MaskSpread, contrast(sample.colour, colour), place);
                 evidence.note_at(Flaw::FaintMark, ink_in_sight / sample.ink.max(1.0), place);
             } else {
                 evidence.note_at(Flaw::LikeMask, likeness(sample.colour, colour) * (sample.ink / ink).min(1.0), place);

@@ -26,6 +26,8 @@ flaws! {
     Overlap: CloseColours,
     /// How near the two closest colours are.
     Closeness: CloseColours,
+    /// The same for cells that bear symbols, whose colours a game need not keep apart, whatever the counts allow.
+    SymbolCloseness: CloseColours,
     /// How much one colour varies, against the distance between those two.
     Noise: CloseColours,
     /// [`Flaw::Spread`] where the counts leave room: cells are hidden, or tubes differ in size.
@@ -40,10 +42,16 @@ flaws! {
     Outlier: CloseColours,
     /// How much the patterns of one colour's cells differ.
     MixedPatterns: CloseColours,
-    /// One more than the spread, where one colour alone fills several tubes, as two close colours would seem to.
+    /// One colour alone fills several tubes, as two close colours would seem to.
     LoneDouble: CloseColours,
-    /// The spread, where several colours do.
+    /// The same for cells that bear symbols.
+    SymbolDouble: CloseColours,
+    /// Several colours do.
     Doubles: CloseColours,
+    /// How far the cells of such a colour spread.
+    DoubleSpread: CloseColours,
+    /// How much further that is than for the colours that fill one tube.
+    DoubleExcess: CloseColours,
     /// A colour is grey and fills several tubes, as the air in them would.
     Air: Count,
     /// How few cells there are, since a few add up by luck in many a menu.
@@ -56,16 +64,20 @@ flaws! {
     Floating: Count,
     /// How unlike the backdrop and the headroom the empty glass is.
     StrangeGlass: Count,
+    /// The same where there is only a tubeful of room, which may be one more colour.
+    StrangeAir: Count,
     /// How far a top colour goes on past the boundary where it should end.
     Overflow: Count,
     /// How much a cell's upper and lower halves differ, as when it is cut across a boundary.
     Straddle: Count,
+    /// The same for a ball, which may be a picture of something.
+    UnevenBall: Count,
     /// The top place of each tube is taken for the surface of its liquid, seen from above.
     DeepSurface: Count,
+    /// How near the cells are to being as much like balls as like liquid.
+    UnclearRule: Count,
     /// Cells are hidden.
     Masks: Count,
-    /// How far a hidden cell's colour is from that of the others.
-    MaskSpread: Count,
     /// How faint the mark of a hidden cell is, against the marks on cells in sight.
     FaintMark: Count,
     /// How vivid the hidden cells are.
@@ -80,8 +92,6 @@ flaws! {
     OutOfStep: Count,
     /// How much better those marks repeat at another pitch.
     MissedMasks: Capacity,
-    /// The same for the marks of a board with nothing hidden.
-    MissedRhythm: Capacity,
     /// The cost of the comb that cuts the tubes into levels.
     CombCost: Count,
     /// How much more that is than the best comb's.
@@ -106,20 +116,34 @@ flaws! {
     OtherCapacity: Capacity,
     /// The tubes differ in capacity.
     MixedTubes: Capacity,
-    /// How far a tube's height is from a whole number of cells more or less than usual.
-    OddHeight: Capacity,
-    /// How small the cells are in the picture.
-    SmallCells: TooSmall,
+    /// A tube that no colour needs is one cell off the usual size, as a mismeasured one would be.
+    OddSpare: Capacity,
     /// There is less than the usual two tubefuls of room, as if an empty tube had been missed.
     LittleRoom: UnclearTube,
-    /// How badly the worst tube fits the outline.
+    /// How far a row is from being centred or flush left, as when it has lost a tube.
+    OddRow: UnclearTube,
+    /// How badly the worst empty tube fits the outline.
     FaintTube: UnclearTube,
+    /// The same for the others, whose cells show that they are there.
+    FaintFilledTube: UnclearTube,
+    /// How much bolder or fainter the glass of an empty tube is than that of the others.
+    OddGlass: UnclearTube,
+    /// How far an empty tube at the end of a row is out of step with the row.
+    OddPlace: UnclearTube,
+    /// How much further than the others the walls of an empty tube go on beyond its ends.
+    Endless: UnclearTube,
+    /// The same for a filled one, which may be taller than it is taken to be.
+    EndlessFilled: Capacity,
+    /// Neighbours share a wall. A guess beside a shine can pair each wall with the next tube's, and lose the last.
+    SharedWalls: UnclearTube,
     /// How well the best place that was left out fits it.
     UnclearTube: UnclearTube,
     /// How good another reading was that had a tube where this one has none.
     OverlookedTube: UnclearTube,
     /// An empty tube holds something that may be a padlock.
     MaybePadlocked: UnclearTube,
+    /// How much more boldly one place of an empty tube is marked than the rest of it, as by a padlock.
+    LoneMark: UnclearTube,
     /// How much a padlock looks like a stack of hidden cells.
     MarkedPadlock: UnclearTube,
 }

@@ -4,9 +4,8 @@
 
 use vision::Points;
 
-use crate::column::{PATTERN_SIDE, Sample};
 use crate::evidence::{Evidence, Flaw};
-use crate::stats::{best, median, quantile};
+use crate::stats::{best, median};
 
 /// Groups further apart than this are never one colour, and all as surely differ.
 const FURTHEST: f32 = 22.0;
@@ -19,6 +18,14 @@ const MOST_CUTS: usize = 3;
 
 /// Cells by colour.
 pub(crate) type Groups = Vec<Vec<usize>>;
+
+/// What a board allows its colours.
+#[derive(Clone, Copy)]
+pub(crate) struct Leeway {
+    /// The counts do not fix the size of every colour.
+    pub is_loose: bool,
+    pub has_symbols: bool,
+}
 
 /// Every cell is in sight and all tubes are alike, so each colour has `capacity` cells, or a multiple.
 pub(crate) fn by_tubefuls(points: &Points, capacity: usize) -> Vec<Groups> {
@@ -67,20 +74,21 @@ fn closest_pair(points: &Points, groups: &Groups) -> Option<(usize, usize, f32)>
     best(pairs, |&(a, b)| -points.between(&groups[a], &groups[b])).map(|((a, b), nearness)| (a, b, -nearness))
 }
 
-/// Notes how clearly the cells, which stand at `places`, fall into these colours. Returns their spread.
+/// Notes how clearly the cells, which stand at `places`, fall into these colours. Returns the spread of each.
 pub(crate) fn weigh(
     points: &Points,
     groups: &Groups,
     places: &[(usize, usize)],
-    is_loose: bool,
+    Leeway { is_loose, has_symbols }: Leeway,
     evidence: &mut Evidence,
-) -> f32 {
+) -> Vec<f32> {
     let [spread, overlap, closeness, noise] = match is_loose {
         true => [Flaw::LooseSpread, Flaw::LooseOverlap, Flaw::LooseCloseness, Flaw::LooseNoise],
         false => [Flaw::Spread, Flaw::Overlap, Flaw::Closeness, Flaw::Noise],
     };
-    let mut distances = Vec::new();
-    for group in groups.iter().filter(|group| group.len() > 1) {
+    let closeness = if has_symbols { Flaw::SymbolCloseness } else { closeness };
+    let (mut distances, mut spreads) = (Vec::new(), vec![0.0_f32; groups.len()]);
+    for (group, widest) in groups.iter().zip(&mut spreads).filter(|(group, _)| group.len() > 1) {
         for &cell in group {
             let rest: Vec<usize> = group.iter().copied().filter(|&other| other != cell).collect();
             let own = points.between(&[cell], &rest);
@@ -88,10 +96,10 @@ pub(crate) fn weigh(
             let rival = others.map(|other| points.between(&[cell], other)).fold(f32::MAX, f32::min);
             evidence.note_at(spread, own.ln_1p(), places[cell]);
             evidence.note_at(overlap, own / (rival + JUST_VISIBLE), places[cell]);
+            *widest = widest.max(own.ln_1p());
             distances.push((own, places[cell]));
         }
     }
-    let furthest = quantile(distances.iter().map(|distance| distance.0), 1.0);
     let usual = median(distances.iter().map(|distance| distance.0)) + JUST_VISIBLE / 2.0;
     for (own, place) in distances.into_iter().filter(|_| is_loose) {
         evidence.note_at(Flaw::Outlier, (own / usual).ln(), place);
@@ -101,80 +109,5 @@ pub(crate) fn weigh(
         evidence.note_at(closeness, (FURTHEST / apart).ln(), place);
         evidence.note_at(noise, (usual / apart).ln_1p(), place);
     }
-    furthest.ln_1p()
-}
-
-/// How the patterns of some cells differ, beyond what two of one kind do. Two kinds may share a colour.
-pub(crate) struct Patterns(Vec<Vec<f32>>);
-
-impl Patterns {
-    pub fn of(cells: &[&Sample]) -> Self {
-        /// How many times more two of one kind may differ than most cells do from their nearest twins.
-        const SLACK: f32 = 3.0;
-        let differences =
-            (0..cells.len()).map(|a| (0..a).map(|b| difference(&cells[a].pattern, &cells[b].pattern)).collect());
-        let mut patterns = Self(differences.collect());
-        let others = |a: usize| (0..cells.len()).filter(move |&b| b != a);
-        let nearest = (0..cells.len()).map(|a| quantile(others(a).map(|b| patterns.between(a, b)), 0.0));
-        let noise = SLACK * median(nearest);
-        patterns.0.iter_mut().flatten().for_each(|variance| *variance = (*variance - noise).max(0.0));
-        patterns
-    }
-
-    /// As a squared distance between shades.
-    pub fn between(&self, a: usize, b: usize) -> f32 {
-        /// What one level of difference between patterns counts for, in steps of shade.
-        const WEIGHT: f32 = 0.5;
-        if a == b { 0.0 } else { WEIGHT * WEIGHT * self.0[a.max(b)][a.min(b)] }
-    }
-
-    pub fn weigh(&self, groups: &Groups, places: &[(usize, usize)], evidence: &mut Evidence) {
-        for (group, &cell) in groups.iter().flat_map(|group| group.iter().map(move |cell| (group, cell))) {
-            let unlike = median(group.iter().map(|&other| self.between(cell, other)));
-            evidence.note_at(Flaw::MixedPatterns, unlike.sqrt().ln_1p(), places[cell]);
-        }
-    }
-}
-
-/// The variance of the difference between two patterns, at the shift of up to two pixels that makes it least.
-fn difference(a: &[f32], b: &[f32]) -> f32 {
-    const INNER: usize = PATTERN_SIDE - 4;
-    let shifted = |shift: usize| {
-        // Sums by column keep the loop free to use vector instructions.
-        let (mut sums, mut squares) = ([0.0; INNER], [0.0; INNER]);
-        for row in 0..INNER {
-            let a = &a[(row + 2) * PATTERN_SIDE + 2..][..INNER];
-            let b = &b[(row + shift / 5) * PATTERN_SIDE + shift % 5..][..INNER];
-            for column in 0..INNER {
-                let difference = a[column] - b[column];
-                sums[column] += difference;
-                squares[column] += difference * difference;
-            }
-        }
-        let count = (INNER * INNER) as f32;
-        squares.iter().sum::<f32>() / count - (sums.iter().sum::<f32>() / count).powi(2)
-    };
-    (0..25).map(shifted).fold(f32::MAX, f32::min)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn patterns_outrank_a_slope_of_light_across_one_colour() {
-        let striped = |upright: bool| Sample {
-            pattern: (0..PATTERN_SIDE * PATTERN_SIDE)
-                .map(|at| 80.0 * (if upright { at % PATTERN_SIDE } else { at / PATTERN_SIDE } % 2) as f32)
-                .collect(),
-            ..Sample::default()
-        };
-        let cells: Vec<Sample> = (0..8).map(|cell| striped(cell % 2 == 0)).collect();
-        let shades: Vec<[f32; 3]> = (0..8).map(|cell| [if cell < 4 { 60.0 } else { 62.0 }, 0.0, 0.0]).collect();
-        let patterns = Patterns::of(&cells.iter().collect::<Vec<_>>());
-        let groupings = by_tubefuls(&Points::new(&shades).further(|a, b| patterns.between(a, b)), 4);
-        let [groups] = &groupings[..] else { panic!("{groupings:?}") };
-        assert_eq!(groups.len(), 2);
-        assert!(groups.iter().all(|group| group.iter().all(|cell| cell % 2 == group[0] % 2)));
-    }
+    spreads
 }

@@ -56,6 +56,14 @@ impl Comb {
         (0..self.bounds.len()).map(|level| start + (level as f32 + 0.5) * self.pitch).collect()
     }
 
+    /// The same tubes, cut evenly at another pitch.
+    pub fn recut(&self, floor: f32, pitch: f32) -> Self {
+        let top = self.bounds[self.bounds.len() - 1] + pitch;
+        let bounds =
+            (0..).map(|level| (floor + level as f32 * pitch).max(0.0)).take_while(|&bound| bound < top + pitch);
+        Self { pitch, bounds: bounds.collect(), ..self.clone() }
+    }
+
     /// How much more it costs than the plainest board's comb does.
     pub fn excess_cost(&self) -> f32 {
         self.cost - UNEXPLAINABLE.ln() + RHYTHM_WORTH
@@ -213,7 +221,7 @@ impl Marks {
         /// The rhythm at half the pitch, as a share of that at the whole, from which it is the marks' own.
         const HARMONIC: f32 = 0.75;
         let (whole, half) = (self.rhythm(pitch), self.rhythm(pitch / 2.0));
-        if pitch >= 2.0 * PITCHES[0] * UNIT && half > HARMONIC * whole { whole.min(0.0) } else { whole }
+        if half > HARMONIC * whole { whole.min(0.0) } else { whole }
     }
 
     /// The correlation of the marks with themselves, one pitch on.

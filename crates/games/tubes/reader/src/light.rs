@@ -50,7 +50,8 @@ impl Lit {
     }
 }
 
-/// The colours of the `seen` and then the `hidden` cells under even light, and the glare that was taken from each.
+/// The colours of the `seen` and then the `hidden` cells under even light, and the glare that was taken from each,
+/// unless the light was even already.
 ///
 /// The lighting chosen brings each seen cell closest to about `mates` others, and all hidden cells to one colour.
 pub(crate) fn even_shades(
@@ -59,7 +60,7 @@ pub(crate) fn even_shades(
     colour: fn(&Sample) -> Rgb,
     places: &Places,
     mates: usize,
-) -> (Vec<Shade>, Vec<f32>) {
+) -> (Vec<Shade>, Option<Vec<f32>>) {
     let cells = [seen, hidden].concat();
     let backdrop: Vec<((f32, f32), f32)> = places
         .samples
@@ -107,7 +108,7 @@ pub(crate) fn even_shades(
                 .map_or(lighting, |(trial, _)| trial);
         }
     }
-    (shades(lighting), lit.iter().map(|cell| cell.glare * lighting[0]).collect())
+    (shades(lighting), (!rounds.is_empty()).then(|| lit.iter().map(|cell| cell.glare * lighting[0]).collect()))
 }
 
 /// Whether most cells have an exact twin on the far side of the board.

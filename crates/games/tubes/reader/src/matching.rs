@@ -6,7 +6,7 @@ use vision::EdgeField;
 
 use crate::outline::{Mark, Outline};
 use crate::scene::UNIT;
-use crate::stats::{best, mean, quantile};
+use crate::stats::{best, mean, median, quantile};
 
 /// How much of a tube, from its foot up, is looked for at first. Even a tube for one cell is this tall.
 const LOWER_PART: i32 = UNIT as i32;
@@ -21,6 +21,8 @@ pub(crate) const HEIGHT_SLACK: i32 = 7;
 /// The head start of the usual height over any other, in rows of clear wall.
 const USUAL_HEIGHT_BONUS: f32 = 6.0;
 
+/// A line with less than this share of a wall's gradient is the backdrop's.
+const FAINTER: f32 = 0.25;
 /// Half the gap between the dashes of a wall, in pixels. Only glass with no floor is taken to have any.
 const DASH_REACH: i32 = 4;
 
@@ -49,6 +51,8 @@ pub(crate) struct Found {
     pub usual_walls: f32,
     /// How well walls fit beyond its ends. They do for the grain of a table or the side of a tablet.
     pub overshoot: f32,
+    /// The same, of lines about as bold as its own.
+    pub bold_overshoot: f32,
     /// The gradient along the fainter parts of its walls, in levels a pixel.
     pub contrast: f32,
     /// The rows each way within which a wall is looked for, since it may be dashed.
@@ -94,6 +98,12 @@ impl Found {
             return near(at).max(near(at - along)).max(near(at + along));
         }
         near(at)
+    }
+
+    /// The gradient at a mark, give or take a pixel to either side.
+    fn strength(&self, field: &EdgeField, mark: Mark, side: i32) -> f32 {
+        let (x, y) = self.pixel(mark, side);
+        (x - 1..=x + 1).map(|x| field.at(x, y).strength).fold(0.0, f32::max)
     }
 
     /// The fit of some marks on the worse side.
@@ -228,6 +238,15 @@ pub(crate) fn measure(field: &EdgeField, outline: &Outline, floor: Floor, x: i32
     let strengths =
         marks.flat_map(|mark| [-1, 1].map(|side| tube.pixel(mark, side))).map(|(x, y)| field.at(x, y).strength);
     tube.contrast = quantile(strengths, if floor == Floor::Missing { 0.6 } else { 0.25 });
+    let bold_beyond = |(rows, side): (Range<i32>, i32)| {
+        let marks = rows.step_by(2).map(|up| straight_wall(outline, up, 1.0));
+        mean(marks.map(|mark| {
+            tube.probe(field, mark, side) * f32::from(tube.strength(field, mark, side) > FAINTER * tube.contrast)
+        }))
+    };
+    let ends =
+        [-20..-4, tube.height + 4..tube.height + 20].into_iter().flat_map(|rows| [(rows.clone(), -1), (rows, 1)]);
+    tube.bold_overshoot = ends.map(bold_beyond).fold(0.0, f32::max);
     tube
 }
 
@@ -236,22 +255,24 @@ fn height_of(tube: &Found, field: &EdgeField, outline: &Outline) -> i32 {
     let shoulder = outline.wall.iter().rfind(|mark| mark.out + 1 >= outline.radius).map_or(0, |mark| mark.up);
     let (usual, neck) =
         (outline.height, (outline.height - shoulder + HEIGHT_SLACK).clamp((0.7 * UNIT) as i32, 3 * UNIT as i32 / 2));
-    let row = |mark: Mark| tube.probe(field, mark, -1).min(tube.probe(field, mark, 1)).max(0.0) - WALL_FIT;
     let tallest = 2 * usual + UNIT as i32;
-    let strength = |mark: Mark| {
-        [-1, 1]
-            .map(|side| tube.pixel(mark, side))
-            .map(|(x, y)| field.at(x, y).strength)
-            .into_iter()
-            .fold(f32::MAX, f32::min)
-    };
+    let strength = |mark: Mark| tube.strength(field, mark, -1).min(tube.strength(field, mark, 1));
     let glass = quantile(outline.wall.iter().step_by(6).map(|&mark| strength(mark)), 0.3);
+    // Stripes of the backdrop may carry a wall on, but far more faintly than the glass that the tubes have at the top.
+    let faint = FAINTER * glass.min(median(outline.wall.iter().rev().take(8).map(|mark| mark.edge.strength.powi(2))));
+    let fit = |mark: Mark| match tube.probe(field, mark, -1) {
+        ..=0.0 => 0.0,
+        left => left.min(tube.probe(field, mark, 1)).max(0.0),
+    };
+    let row = |mark: Mark| match fit(mark) {
+        fit if fit > WALL_FIT && tube.bridge == 0 && strength(mark) < faint => -WALL_FIT,
+        fit => fit - WALL_FIT,
+    };
     // For each height, how much the walls below it speak for a tube.
     let mut below = vec![0.0];
     let mut longest = (0, 0.0_f32);
     for up in 0..tallest {
-        // Stripes of the backdrop may carry a wall on, but more faintly.
-        let mark = outline.wall_at(up, 4 * tallest).filter(|&mark| up < usual || strength(mark) > 0.3 * glass);
+        let mark = outline.wall_at(up, 4 * tallest).filter(|&mark| up < usual || strength(mark) > FAINTER * glass);
         let total = below[up as usize] + mark.map_or(if up < usual { 0.0 } else { -WALL_FIT }, row);
         below.push(total);
         if total > longest.1 {

@@ -35,7 +35,7 @@ pub(crate) struct Picked {
 }
 
 pub(crate) fn share_a_row(a: &Found, b: &Found) -> bool {
-    3 * (a.y.min(b.y) - a.top().max(b.top())) > a.height.min(b.height)
+    5 * (a.y.min(b.y) - a.top().max(b.top())) > 2 * a.height.min(b.height)
 }
 
 /// Whether some colour inside is neither that above the place nor that below it.
@@ -103,7 +103,9 @@ impl Picked {
                     && apart < 2 * picked.outline.radius + 8
                     && filled_spacing.is_some_and(|spacing| (apart as f32) < 0.7 * spacing)
             });
-            hemmed && (filled.len() > 2 || floor == Floor::Missing || place.fit() < 0.9 * usual.fit)
+            // On a shelf, a gap has walls and a floor, but never a mouth.
+            let has_mouth = !picked.outline.mouth.is_empty() && place.mouth > EXACT_FIT;
+            hemmed && (filled.len() > 2 && !has_mouth || floor == Floor::Missing || place.fit() < 0.9 * usual.fit)
         };
         let is_open = |picked: &Self, place: &Found| {
             picked.is_free(place) && (!is_gap(picked, place) || holds_colour(scene, place))
@@ -172,7 +174,10 @@ impl Picked {
     fn is_cut_off(&self, scene: &Scene, place: &Found, usual: &Usual) -> bool {
         [-1, 1].into_iter().any(|side| {
             let fit = |shift: i32| Found { x: place.x + shift, ..*place }.side_fit(&scene.edges, &self.outline, side);
-            !scene.shows((place.x - side * self.outline.radius) as f32, place.y as f32)
+            let shows = |out: i32| scene.shows((place.x + side * out) as f32, place.y as f32);
+            // The wall alone may be its neighbour's.
+            !shows(-self.outline.radius)
+                && shows(self.outline.radius - LEVEL)
                 && [0, -2, 2].into_iter().any(|shift| fit(shift) > FIT_ALONE * usual.fit)
         })
     }
@@ -200,14 +205,15 @@ impl Picked {
     fn belongs(&self, place: &Found, usual: &Usual) -> bool {
         let (fit, ends) = (place.fit() / usual.fit, place.overshoot < usual.overshoot + 0.5);
         if !self.is_usual(place) {
+            let ends = ends || place.mouth.min(fit) > EXACT_FIT;
             return fit > FIT_ALONE && self.is_closed(place, 0.6) && ends && self.is_in_line(place);
         }
-        let in_line = !self.is_ghost(place, usual)
-            && fit > FIT_IN_LINE
-            && (ends && self.is_closed(place, 0.15) || fit > EXACT_FIT)
-            && self.is_in_line(place);
+        let signs = usize::from(ends || place.bold_overshoot < 0.5)
+            + usize::from(self.is_closed(place, 0.15))
+            + usize::from(fit > EXACT_FIT);
+        let in_line = !self.is_ghost(place, usual) && fit > FIT_IN_LINE && signs >= 2 && self.is_in_line(place);
         // The mouth that was learnt may be only the top of the liquid.
-        let is_whole = self.is_closed(place, 0.5) || fit > EXACT_FIT;
+        let is_whole = self.is_closed(place, FIT_ALONE) || fit > EXACT_FIT;
         in_line || fit > FIT_ALONE && is_whole && ends && usual.could_be(place) && self.is_near(place)
     }
 
@@ -222,7 +228,9 @@ impl Picked {
         // Any small doodle has a foot and a little wall.
         let least_of_own_height = if (place.height as f32) < 1.3 * UNIT { FIT_ALONE } else { FIT_IN_LINE };
         let level = self.is_in_line(&Found { height: self.outline.height, ..*place });
-        let in_line = level && (fit > NAGGING_IN_LINE && ends || place.fit() > least_of_own_height * usual.fit);
+        let has_top = ends || self.is_closed(place, 0.15);
+        let in_line =
+            level && (fit > NAGGING_IN_LINE && ends || has_top && place.fit() > least_of_own_height * usual.fit);
         in_line
             || fit > NAGGING_ALONE
                 && self.is_closed(place, 0.25)

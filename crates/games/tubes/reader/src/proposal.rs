@@ -19,6 +19,8 @@ pub(crate) struct Proposal {
     pub padlocked: Vec<bool>,
     /// The tube whose top ball hovers.
     pub hovering: Option<usize>,
+    /// Whether most cells bear a symbol or a picture.
+    pub has_symbols: bool,
     pub comb: Comb,
     /// The capacity of a tube of the usual height.
     pub capacity: usize,

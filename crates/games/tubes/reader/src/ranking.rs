@@ -55,7 +55,13 @@ impl Ranking {
     pub fn add(&mut self, turns: usize, mut attempts: Vec<Attempt>, trace: &mut Trace) {
         for attempt in &mut attempts {
             if self.purpose == Purpose::Play {
-                let learnt_in_play = [Flaw::Subdivided, Flaw::SubdividedMarks, Flaw::UnseenBounds, Flaw::OtherCapacity];
+                let learnt_in_play = [
+                    Flaw::Subdivided,
+                    Flaw::SubdividedMarks,
+                    Flaw::UnseenBounds,
+                    Flaw::OtherCapacity,
+                    Flaw::UnclearRule,
+                ];
                 learnt_in_play.into_iter().for_each(|flaw| attempt.evidence.forgive(flaw));
             } else if turns == 0 {
                 attempt.uprightness += AS_GIVEN[usize::from(self.is_screenshot)];
@@ -180,7 +186,7 @@ fn note_overlooked(attempt: &mut Attempt, others: &[Attempt]) {
     let width = tubes[0].outline[0].distance(tubes[0].outline[1]);
     let is_known = |place: Point<Picture>| {
         tubes.iter().any(|tube| is_within(place, tube))
-            || attempt.padlocked.iter().any(|locked| locked.distance(place) < width)
+            || attempt.set_aside.iter().any(|other| other.distance(place) < width)
     };
     let witnesses = others
         .iter()

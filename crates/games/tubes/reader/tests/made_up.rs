@@ -54,6 +54,23 @@ fn every_style_is_read_from_screenshots() {
 }
 
 #[test]
+fn games_that_invite_a_wrong_capacity_or_a_tube_too_many_or_too_few_are_not_misread() {
+    for seed in [60_083, 60_190, 60_266, 60_438] {
+        let shot = Skin::seeded(seed).shoot();
+        assert_eq!(read(&shot.picture).ok().and_then(|reading| shot.mistake_in(&reading.board)), None, "seed {seed}");
+    }
+}
+
+#[test]
+fn symbols_tell_apart_two_colours_that_are_nearly_the_same() {
+    let mut skin = plain(Rule::Water, &HALF_PLAYED);
+    skin.look.symbols = true;
+    skin.look.palette[1] = skin.look.palette[0].map(|level| level.saturating_add(3));
+    let shot = skin.shoot();
+    assert!(shot.shows(&read(&shot.picture).unwrap().board));
+}
+
+#[test]
 fn colours_may_fill_two_tubes_while_a_cell_is_hidden() {
     let mut skin = plain(
         Rule::Water,

@@ -67,7 +67,8 @@ impl Skin {
     }
 
     /// The same game with the unevenness of real artwork, so that what is fitted to these pictures expects it: a sheen
-    /// on the glass, mottled cells, tinted masks, two colours that are close, and one that is near the backdrop's.
+    /// on the glass, mottled cells, tinted masks, two colours that are close, one that is near the backdrop's, and
+    /// two that only their symbols tell apart.
     pub fn roughened(mut self) -> Self {
         let (look, mut dice) = (&mut self.look, Dice::new(self.seed.rotate_left(16)));
         (look.sheen, look.mottle) = (dice.maybe(0.6, 0.03, 0.16), dice.maybe(0.6, 1.0, 9.0));
@@ -83,6 +84,9 @@ impl Skin {
             let [ground, own] = [look.ground[0], look.palette[1]].map(|srgb| srgb.map(f32::from));
             look.palette[1] =
                 [0, 1, 2].map(|channel| (ground[channel] + share * (own[channel] - ground[channel])) as u8);
+        }
+        if look.symbols && dice.chance(0.5) {
+            look.palette[2] = look.palette[0].map(|level| (f32::from(level) + dice.between(-8.0, 8.0)) as u8);
         }
         self
     }

@@ -134,6 +134,17 @@ fn a_nudged_tablet_whose_pale_air_reads_as_a_colour_upside_down_is_not_taken_to_
 }
 
 #[test]
+fn refused_pours_and_tubes_that_only_seem_lifted_do_not_lose_a_level() {
+    for (rig, seeds) in [(0, [936, 960]), (1, [481, 921])] {
+        let rig = Calibrated::numbered(rig);
+        for seed in seeds {
+            let (result, trial) = soak::level(&rig, seed, 12, |_, _| {});
+            assert_eq!(result, soak::Result::Won, "seed {seed}:\n{}", trial.story());
+        }
+    }
+}
+
+#[test]
 fn a_short_night_needs_no_owner() {
     let night = night::play(&RIG, 1, 6, |_, _| {});
     assert_eq!((night.totals.won, night.truly_won), (6, 6), "{night:?}");
