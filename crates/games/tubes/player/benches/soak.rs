@@ -49,7 +49,9 @@ fn levels(first: u64, levels: u64) -> bool {
     println!("{results:?}; {faults} faults, {recoveries} recoveries, {touches} touches");
     println!("{offences} touches were offences, and {excused} more began within a second of a fault");
     let count = |result| results.get(&result).copied().unwrap_or(0);
-    count(soak::Result::Lost) <= 1 && count(soak::Result::FalseWin) == 0 && offences == 0
+    count(soak::Result::Lost) + count(soak::Result::WonUnseen) <= 1
+        && count(soak::Result::FalseWin) == 0
+        && offences == 0
 }
 
 fn night(seed: u64, levels: u32, story: bool) -> bool {

@@ -157,9 +157,12 @@ impl Appearance {
         }
         let alike = self.nearest(lab, |content| content == expected);
         match latest {
-            // What is behind an emptied place may never have been seen, so it need only have changed.
+            // What is behind an emptied place may never have been seen, so it need only have changed, and not to
+            // a colour of the game's.
             Some((former, distance)) if former != expected && expected.is_none() => {
-                alike < distance || distance > CHANGED
+                let is_refilled =
+                    || alike > SPREAD && self.nearest(lab, |it| it.is_some() && it != former) < SAME / 2.0;
+                (alike < distance || distance > CHANGED) && !is_refilled()
             }
             Some((former, distance)) if former != expected => alike < distance.min(SPREAD_IN_GLARE),
             // The tube was lifted when the board was read. Under glare it may look like no other.

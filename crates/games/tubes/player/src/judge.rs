@@ -81,6 +81,8 @@ pub(crate) struct Evidence {
     /// The candidate that the latest looks fit, and since when.
     fitting: Option<(usize, Duration)>,
     amiss_since: Option<Duration>,
+    /// Whether the pour was waited out unseen, so that it may have ended long before it was judged.
+    pub was_waited_out: bool,
 }
 
 impl Expectation<'_> {
@@ -228,6 +230,7 @@ impl Evidence {
         if !is_source_seen && ends_at.is_none() && sight.time < self.tapped_at + timing.deadline() {
             wanted.extend(unseen);
         }
+        self.was_waited_out |= ends_at.is_some() || !wanted.is_empty();
         if !wanted.is_empty() {
             wanted.sort_unstable();
             wanted.dedup();

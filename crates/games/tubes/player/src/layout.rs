@@ -103,6 +103,13 @@ impl TubeLayout {
         let shows = |tube: usize, level: usize| self.places[tube].cell_corners(level).iter().all(|&at| look.shows(at));
         appearance.sample(&look.frame().image, shows)
     }
+
+    /// The samples without a lifted tube and what it may cover.
+    pub fn without_lifted(&self, mut samples: Samples, lifted: usize) -> Samples {
+        self.overhung[lifted].iter().for_each(|&(tube, level)| samples[tube][level] = None);
+        samples[lifted].fill(None);
+        samples
+    }
 }
 
 /// One tube on the glass.

@@ -72,6 +72,7 @@ impl Reread {
             .or_else(|| scan.doubts().find_map(|doubt| the_known_way_up(level, &doubt.best, look)))
             .or_else(|| in_new_light(level, &samples))
             .or_else(|| recognise(level, ways, &samples, 0.0))
+            .or_else(|| around_a_lifted_tube(level, &samples))
             .or_else(|| if let Scanned::Doubt(doubt) = &refusal { under_glare(level, doubt, look) } else { None });
         if let Some(seen) = known {
             *scan = Scan::default();
@@ -266,6 +267,16 @@ fn recognise(level: &Level, ways: &Ways, samples: &Samples, least_chance: f64) -
     };
     let lifted = misfits.iter().map(|slot| slot.0).find(is_lifted)?;
     Some(Seen { board: tracker.board().clone(), lifted: Some(lifted), layout: None })
+}
+
+/// The board after someone else's pour, if only one tube cannot be read in place and the counts leave it as it was.
+fn around_a_lifted_tube(level: &Level, samples: &Samples) -> Option<Seen> {
+    let tracker = &level.tracker;
+    (0..samples.len()).find_map(|tube| {
+        let samples = tracker.layout.without_lifted(samples.clone(), tube);
+        let board = read_in_place(tracker.board(), &tracker.appearance, &samples)?;
+        (board != *tracker.board() && !may_be_won(&board)).then_some(Seen { board, lifted: Some(tube), layout: None })
+    })
 }
 
 /// Full and empty tubes look the same either way up, so until a pour has been seen that is only a guess.

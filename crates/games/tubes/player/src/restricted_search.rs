@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn a_game_that_mixes_colours_has_a_way_out_of_a_dead_end() {
-        let stuck = Board::new(Rule::Water, 3, [&[0, 1][..], &[1, 2], &[1, 2, 0], &[2, 0]]);
+        let stuck = Board::new(Rule::Water, 3, [&[1, 0][..], &[2, 0], &[1, 1, 2], &[2, 0]]);
         let plans = [false, true].map(|may_mix| search(&stuck, &[0; 4], may_mix, |_, _, _| false));
         assert_eq!(plans.map(|plan| plan.is_some()), [false, true]);
     }

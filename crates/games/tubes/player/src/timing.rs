@@ -46,7 +46,7 @@ impl Timing {
     pub fn pour_time(&self) -> Option<Duration> {
         let mut pours = self.pours.clone();
         pours.sort_unstable();
-        pours.get(pours.len() / 2).copied()
+        pours.get(pours.len().saturating_sub(1) / 2).copied()
     }
 
     /// From one pour's second tap to the next tap, for the estimate of time left.
@@ -64,8 +64,12 @@ impl Timing {
         (at_rest + self.input_lockout).max(tapped + LEAST_AFTER_TAP)
     }
 
-    pub fn learn_pour(&mut self, took: Duration) {
+    /// A pour that was waited out took at most that long. To learn the wait from it would lengthen the next wait.
+    pub fn learn_pour(&mut self, took: Duration, was_waited_out: bool) {
         const KEPT: usize = 7;
+        if was_waited_out && self.pour_time().is_some_and(|usual| took > usual) {
+            return;
+        }
         self.pours.insert(0, took);
         self.pours.truncate(KEPT);
     }
@@ -123,6 +127,16 @@ mod tests {
             [9000, 2000, 2000].map(|delay| timing.learn_lost_pour(Some(ms(delay)))),
             [None, None, Some(ms(3400))]
         );
+    }
+
+    #[test]
+    fn pours_that_are_waited_out_never_lengthen_the_wait() {
+        let mut timing = Timing::default();
+        let usual = [(4000, true), (1200, false), (1500, true), (1900, true)].map(|(took, was_waited_out)| {
+            timing.learn_pour(ms(took), was_waited_out);
+            timing.pour_time().unwrap()
+        });
+        assert_eq!(usual, [4000, 1200, 1200, 1200].map(ms));
     }
 
     #[test]

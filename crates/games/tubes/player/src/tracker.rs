@@ -176,11 +176,8 @@ impl Tracker {
 
     /// Takes a look for how the board should look, but for a tube that is lifted and what it covers.
     pub fn learn_looks(&mut self, look: &Look, lifted: Option<usize>) {
-        let mut samples = self.layout.sample(&self.appearance, look);
-        for (tube, level) in lifted.into_iter().flat_map(|tube| &self.layout.overhung[tube]) {
-            samples[*tube][*level] = None;
-        }
-        lifted.into_iter().for_each(|tube| samples[tube].fill(None));
+        let samples = self.layout.sample(&self.appearance, look);
+        let samples = lifted.into_iter().fold(samples, |samples, tube| self.layout.without_lifted(samples, tube));
         self.appearance.learn(self.possibilities.board(), &samples);
         (0..samples.len())
             .filter(|&tube| Some(tube) != lifted)

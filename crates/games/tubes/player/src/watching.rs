@@ -51,6 +51,8 @@ impl Level {
             Verdict::Unchanged if self.attempt.idle_taps > MOST_IDLE_TAPS => {
                 // A tube that always seems lifted has been misread, which what is known cannot mend.
                 (self.attempt.idle_taps, self.wants_reader) = (0, true);
+                // Or the plan tries a pour that the game's habits have since all but ruled out.
+                self.planner.pours.clear();
                 Judgement::Unexpected("the taps do not select the tubes that they should".into())
             }
             Verdict::Unchanged => {
@@ -61,7 +63,7 @@ impl Level {
                 let has_answered =
                     self.attempt.sign.is_some() && look.time() >= self.tracker.evidence.tapped_at + 2 * ANSWER_TIME;
                 self.attempt.is_source_seen |= has_answered && top.is_some_and(Option::is_some);
-                self.follow_looks(ways, look);
+                self.follow_looks(ways, look, &sight);
                 Judgement::AsExpected
             }
             Verdict::Lifted(tube) => {
@@ -125,10 +127,12 @@ impl Level {
     }
 
     /// Follows slow changes of light, and notes how a selected tube shows.
-    fn follow_looks(&mut self, ways: &Ways, look: &Look) {
+    fn follow_looks(&mut self, ways: &Ways, look: &Look, sight: &Sight) {
+        // A slot that only an unlikely selection accounts for may have been changed by someone else.
+        let fits = self.tracker.expectation(&ways.timing).misfits(self.tracker.board(), &sight.samples).is_empty();
         let cases = self.tracker.possibilities.cases();
         match cases.into_iter().find(|&(_, chance)| chance > 0.7).map(|((_, selected), _)| selected) {
-            Some(None) => self.tracker.learn_looks(look, None),
+            Some(None) if fits => self.tracker.learn_looks(look, None),
             Some(Some(tube))
                 if look.time() > self.tracker.evidence.tapped_at + ANSWER_TIME && self.attempt.sign.is_none() =>
             {
@@ -163,7 +167,7 @@ impl Level {
             return self.uncover(&self.unseen.clone(), look);
         }
         let tapped_at = self.tracker.evidence.tapped_at;
-        ways.timing.learn_pour(at_rest.saturating_sub(tapped_at));
+        ways.timing.learn_pour(at_rest.saturating_sub(tapped_at), self.tracker.evidence.was_waited_out);
         let source = self.tracker.possibilities.candidates[candidate].pours.first().map(|pour| pour.from);
         if self.attempt.idle_taps == 2 {
             self.attempt.delay.into_iter().for_each(|delay| ways.timing.learn_taken_tap(delay));

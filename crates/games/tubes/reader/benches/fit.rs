@@ -1,8 +1,9 @@
 //! Fits the reader's score and margin to made-up games, and writes `src/fitted.rs`.
 //!
-//!     cargo bench -p reader --bench fit -- survey FILE FIRST_SEED COUNT [rough|styled]   adds the games' readings to FILE
+//!     cargo bench -p reader --bench fit -- survey FILE FIRST_SEED COUNT [rough|styled|marked]
 //!     cargo bench -p reader --bench fit -- fit FILE
 //!
+//! A survey adds the games' readings to FILE; `marked` takes only those with symbols or pictures of things.
 //! Which readings a survey meets depends a little on the score that it runs with, so survey again after a large change.
 
 use std::fmt::Write as _;
@@ -60,7 +61,7 @@ fn main() -> ExitCode {
             gather(file, number(first), number(count), rest.first().copied())
         }
         ["fit", file] => fit(&load(file)),
-        _ => eprintln!("usage: survey FILE FIRST_SEED COUNT [rough|styled] | fit FILE"),
+        _ => eprintln!("usage: survey FILE FIRST_SEED COUNT [rough|styled|marked] | fit FILE"),
     }
     ExitCode::SUCCESS
 }
@@ -70,6 +71,9 @@ fn gather(file: &str, first: u64, count: u64, kind: Option<&str>) {
     for seed in first..first + count {
         let style = Style::ALL[seed as usize % Style::ALL.len()];
         let skin = if kind == Some("styled") { Skin::styled(seed, Some(style)) } else { Skin::seeded(seed) };
+        if kind == Some("marked") && !skin.look.symbols && skin.style() != Some(Style::Pictures) {
+            continue;
+        }
         let look = format!("{:?}, {}", skin.style(), if skin.camera.is_some() { "photo" } else { "screenshot" });
         let shot = if kind.is_some() { skin.roughened() } else { skin }.shoot();
         let Survey { readings, verdict, .. } = survey(&shot.picture);

@@ -1,6 +1,6 @@
 //! The ways to give colours to the cells of one premise.
 
-use puzzle::{Board, Cell};
+use puzzle::{Board, Cell, Rule};
 use vision::Points;
 
 use crate::column::Sample;
@@ -49,13 +49,15 @@ impl Cells<'_> {
             let points = Points::new(&self.seen.iter().map(|cell| plain_shade(cell.colour)).collect::<Vec<_>>());
             return vec![self.coloured(without_counts(&points), &points, None, evidence)];
         }
-        let patterns = self.has_symbols.then(|| Patterns::of(&self.seen));
         let mates = if self.hidden.is_empty() { capacity - 1 } else { 1 };
         let lit = |hidden: &[&Sample], colour: fn(&Sample) -> Rgb| {
             let (shades, glare) = even_shades(&self.seen, hidden, colour, all, mates);
             (Points::new(&shades[..count]), glare)
         };
         let (plain, glare) = lit(&self.hidden, |cell| cell.colour);
+        // Unlike things may share a colour, and bear no mark on it.
+        let may_share = || self.blank.rule == Rule::Ball && without_counts(&plain).iter().any(|it| it.len() > capacity);
+        let patterns = (self.has_symbols || may_share()).then(|| Patterns::of(&self.seen));
         let mut spaces = vec![plain];
         // A picture of a thing has no one colour that rules it.
         spaces.extend(patterns.iter().map(|it| lit(&self.hidden, |cell| cell.mean).0.further(|a, b| it.between(a, b))));
@@ -128,7 +130,8 @@ impl Cells<'_> {
         }
         let is_buried = |&cell: &usize| self.places[cell].1 + 1 < board.tubes[self.places[cell].0].cells.len();
         for group in groups.iter().filter(|group| group.iter().all(is_buried)) {
-            evidence.note_at(Flaw::MarkedColour, (ink(group) / (usual_ink + LEAST_INK)).ln_1p(), self.places[group[0]]);
+            let bolder = (ink(group) - usual_ink).max(0.0) / (usual_ink + LEAST_INK);
+            evidence.note_at(Flaw::MarkedColour, bolder.ln_1p(), self.places[group[0]]);
         }
 
         let mut miscounted = Vec::new();

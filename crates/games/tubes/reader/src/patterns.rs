@@ -7,6 +7,9 @@ use crate::stats::{Rgb, best, mean, median, quantile};
 
 /// The points each way that are compared. The rest allow for a shift.
 const INNER: usize = PATTERN_SIDE - 4;
+/// A step either way across, and two along the tube, where a small error in the pitch adds up.
+const SHIFTS: usize = 3 * 5;
+const UNSHIFTED: usize = SHIFTS / 2;
 /// A variance, in squared levels, that is only noise or shading.
 const PLAIN: f32 = 60.0;
 /// How many times more two of one kind may differ than most cells do from their nearest twins.
@@ -56,7 +59,7 @@ fn smoothed(pattern: &[Rgb]) -> [Vec<f32>; 3] {
     [0, 1, 2].map(|channel| blur(blur(pattern.iter().map(|colour| colour[channel]).collect(), 1), PATTERN_SIDE))
 }
 
-/// From 0 for patterns that are alike, at some shift of a step, to 1 for unrelated ones.
+/// From 0 for patterns that are alike, at some shift, to 1 for unrelated ones.
 fn difference(a: &[Vec<f32>; 3], b: &[Vec<f32>; 3]) -> f32 {
     let variance = |value: &dyn Fn(usize, usize) -> [f32; INNER], channel: usize| {
         // Sums by column keep the loop free to use vector instructions.
@@ -71,17 +74,20 @@ fn difference(a: &[Vec<f32>; 3], b: &[Vec<f32>; 3]) -> f32 {
     };
     let all = |value: &dyn Fn(usize, usize) -> [f32; INNER]| mean((0..3).map(|channel| variance(value, channel)));
     let row = |plane: &[f32], row: usize, shift: usize| -> [f32; INNER] {
-        let points = &plane[(row + 1 + shift / 3) * PATTERN_SIDE + 1 + shift % 3..][..INNER];
+        let points = &plane[(row + shift / 3) * PATTERN_SIDE + 1 + shift % 3..][..INNER];
         std::array::from_fn(|column| points[column])
     };
     let apart = |shift: &usize| {
         -all(&|channel, at| {
-            let (a, b) = (row(&a[channel], at, 4), row(&b[channel], at, *shift));
+            let (a, b) = (row(&a[channel], at, UNSHIFTED), row(&b[channel], at, *shift));
             std::array::from_fn(|column| a[column] - b[column])
         })
     };
-    let (shift, nearness) = best(0..9, apart).unwrap_or_default();
-    -nearness / (all(&|channel, at| row(&a[channel], at, 4)) + all(&|channel, at| row(&b[channel], at, shift)) + PLAIN)
+    let (shift, nearness) = best(0..SHIFTS, apart).unwrap_or_default();
+    -nearness
+        / (all(&|channel, at| row(&a[channel], at, UNSHIFTED))
+            + all(&|channel, at| row(&b[channel], at, shift))
+            + PLAIN)
 }
 
 #[cfg(test)]

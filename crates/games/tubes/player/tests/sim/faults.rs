@@ -145,6 +145,12 @@ fn refused_pours_and_tubes_that_only_seem_lifted_do_not_lose_a_level() {
 }
 
 #[test]
+fn a_bystanders_pour_into_a_place_never_seen_empty_is_read_beside_a_lifted_tube() {
+    let (result, trial) = soak::level(&Calibrated::numbered(4), 3284, 12, |_, _| {});
+    assert_eq!(result, soak::Result::Won, "{}", trial.story());
+}
+
+#[test]
 fn a_short_night_needs_no_owner() {
     let night = night::play(&RIG, 1, 6, |_, _| {});
     assert_eq!((night.totals.won, night.truly_won), (6, 6), "{night:?}");

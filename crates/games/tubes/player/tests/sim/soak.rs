@@ -11,6 +11,8 @@ pub enum Result {
     Won,
     /// A fault or a hidden cell left a dead end, no restart button was known, and the robot said so.
     TrueDeadEnd,
+    /// The game was won, but the robot did not see that, and claimed nothing.
+    WonUnseen,
     Lost,
     FalseWin,
 }
@@ -39,6 +41,7 @@ pub fn level(
         Outcome::Won if trial.truth.won => Result::Won,
         Outcome::Won => Result::FalseWin,
         Outcome::Unsolvable if dead_end => Result::TrueDeadEnd,
+        _ if trial.truth.won => Result::WonUnseen,
         _ => Result::Lost,
     };
     (result, trial)
