@@ -217,19 +217,22 @@ impl Scan {
 
     /// A board that is doubted only for the quality of the picture, and that several ways of looking agree on.
     fn repeated_doubt(&self) -> Option<Reading> {
-        let is_playable = |doubt: &&Doubt| {
-            let is_mild =
-                |cell: &DoubtfulCell| !matches!(cell.cause, Cause::Count | Cause::CutOff | Cause::UnclearTube);
-            doubt.cells.iter().all(is_mild) && doubt.best.board.validate().is_ok()
+        let is_mild = |cell: &DoubtfulCell| cell.cause != Cause::Count;
+        let is_whole = |doubt: &&Doubt| {
+            let misses_a_tube = |cell: &DoubtfulCell| matches!(cell.cause, Cause::CutOff | Cause::UnclearTube);
+            !doubt.cells.iter().any(misses_a_tube) && doubt.best.board.validate().is_ok()
         };
-        let latest = self.doubts.last().filter(is_playable)?;
-        let same =
-            self.doubts.iter().filter(is_playable).filter(|it| pattern(&it.best.board) == pattern(&latest.best.board));
+        let latest = self.doubts.last().filter(is_whole)?;
+        let is_same = |it: &&Doubt| pattern(&it.best.board) == pattern(&latest.best.board);
+        let same = || self.doubts.iter().filter(is_whole).filter(is_same);
         // With a tubeful hidden, the counts no longer check the colours.
         let tubes = &latest.best.board.tubes;
         let hidden = tubes.iter().flat_map(|tube| &tube.cells).filter(|&&cell| cell == Cell::Hidden).count();
         let needed = if tubes.iter().all(|tube| hidden < tube.capacity) { REPEATS } else { WAYS.len() };
-        (self.tries <= WAYS.len() && same.count() >= needed).then(|| latest.best.clone())
+        // Where every way agrees, only the gravest doubt of each counts.
+        let causes = if same().count() == WAYS.len() { 1 } else { usize::MAX };
+        let mild = same().filter(|doubt| doubt.cells.iter().take(causes).all(is_mild)).count();
+        (self.tries <= WAYS.len() && mild >= needed).then(|| latest.best.clone())
     }
 
     /// The doubt that the owner was shown, if their corrections make a possible board of it.
@@ -273,6 +276,22 @@ mod tests {
             };
             assert_eq!((1..=WAYS.len()).find(is_played), Some(needed), "{hidden} hidden");
         }
+    }
+
+    #[test]
+    fn a_lesser_doubt_of_the_counts_is_played_only_if_every_way_agrees() {
+        let played_at = |causes: [Cause; 2]| {
+            let board = Board::new(Rule::Water, 2, [&[0, 1][..], &[1, 0], &[]]);
+            let best = Reading { board, colours: Vec::new(), tubes: Vec::new(), lifted: None };
+            let cells = causes.map(|cause| DoubtfulCell { tube: 0, level: 1, cause }).to_vec();
+            let doubt = Doubt { best, cells, why: String::new() };
+            (1..=WAYS.len()).find(|&tries| {
+                Scan { tries, doubts: vec![doubt.clone(); tries], ..Scan::default() }.repeated_doubt().is_some()
+            })
+        };
+        assert_eq!(played_at([Cause::CloseColours, Cause::Count]), Some(WAYS.len()));
+        assert_eq!(played_at([Cause::Count, Cause::CloseColours]), None);
+        assert_eq!(played_at([Cause::CloseColours, Cause::UnclearTube]), None);
     }
 
     #[test]
