@@ -55,10 +55,15 @@ fn levels(first: u64, levels: u64) -> bool {
 }
 
 fn night(seed: u64, levels: u32, story: bool) -> bool {
-    let mut memory = Vec::new();
+    let (mut memory, mut told) = (Vec::new(), 0);
     let night = night::play(&Calibrated::numbered(seed), seed, levels, |sim, event| {
         if story || matches!(event, Event::NeedsOwner { .. }) {
             tell(sim, event);
+        }
+        if matches!(event, Event::Finished(_)) {
+            let strays = sim.judge().stray_touches();
+            strays[told..].iter().for_each(|touch| println!("stray: {touch:.1?}"));
+            told = strays.len();
         }
         if matches!(event, Event::Level { level, .. } if level % 20 == 0) {
             memory.push(resident_mb().round());

@@ -106,6 +106,13 @@ impl Tracker {
         verdict
     }
 
+    /// Whether another screen stands in the game's place. The few slots in view may match an advert by chance.
+    pub fn is_replaced(&self, timing: &Timing, look: &Look, samples: &Samples) -> bool {
+        self.expectation(timing).upheaval(samples).0 > 0.0
+            && self.screen.is_covered(look)
+            && !self.screen.lies_under(look)
+    }
+
     /// The likeliest result of the taps since the last board seen, with its chance, if they should have poured.
     pub fn awaited(&self) -> Option<(usize, f64)> {
         self.possibilities.ranked().into_iter().find(|&(candidate, chance)| candidate != 0 && chance >= 0.1)

@@ -42,7 +42,8 @@ impl Level {
     pub fn judge(&mut self, ways: &mut Ways, look: &Look, report: &mut Report) -> Judgement {
         self.last_look = look.time();
         let sight = self.tracker.sight(look);
-        let verdict = self.tracker.judge(&ways.timing, &sight);
+        let is_replaced = self.tracker.is_replaced(&ways.timing, look, &sight.samples);
+        let verdict = if is_replaced { Verdict::Gone } else { self.tracker.judge(&ways.timing, &sight) };
         tracing::debug!(?verdict, "judged");
         if matches!(verdict, Verdict::Unchanged | Verdict::Poured { .. } | Verdict::Hidden(_)) {
             self.unseen.retain(|&(tube, level)| sight.samples[tube][level].is_none());
