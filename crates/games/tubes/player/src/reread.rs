@@ -50,9 +50,12 @@ impl Reread {
         report: &mut Report,
     ) -> Result<Reading, Scanned> {
         let samples = level.tracker.layout.sample(&level.tracker.appearance, look);
+        // On a tablet that has been moved, the old places can look like a win. So then the reader is asked first.
+        let may_have_moved = level.tracker.screen.is_covered(look) || scan.awaits_confirmation();
         if !level.wants_reader
             && let Some(seen) =
                 recognise(level, ways, &samples, PLAUSIBLE).or_else(|| turn_over(level, ways, look, report))
+            && !(may_have_moved && seen.board.is_sorted())
         {
             return Ok(self.adopt((level, ways), seen, look, report));
         }
@@ -65,6 +68,9 @@ impl Reread {
             },
             // What is known is in question, so it must not forestall the reading that is about to be borne out.
             Scanned::Again if level.wants_reader && scan.awaits_confirmation() => return Ok(Reading::Again),
+            Scanned::Again if level.tracker.awaited_win().is_some() && scan.awaits_unsorted() => {
+                return Ok(Reading::Again);
+            }
             refusal => refusal,
         };
         let known = recognise(level, ways, &samples, PLAUSIBLE)

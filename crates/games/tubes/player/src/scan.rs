@@ -76,6 +76,7 @@ pub(crate) struct Scan {
     /// A board read from a moving picture, which a second reading must bear out.
     unconfirmed: Option<Vec<Vec<usize>>>,
     unconfirmed_readings: usize,
+    is_unconfirmed_sorted: bool,
 }
 
 /// Reads a flat picture. The reading is in the frame's own pixels.
@@ -103,6 +104,11 @@ impl Scan {
     /// Whether the first way of looking has just given a board, from a moving picture.
     pub fn awaits_confirmation(&self) -> bool {
         self.unconfirmed_readings == 1 && self.tries == 0
+    }
+
+    /// The same, if that board is not sorted.
+    pub fn awaits_unsorted(&self) -> bool {
+        self.awaits_confirmation() && !self.is_unconfirmed_sorted
     }
 
     /// The doubts of the present picture, latest first.
@@ -134,6 +140,7 @@ impl Scan {
                 let seen = pattern(&reading.board);
                 if !look.is_still() && self.unconfirmed.replace(seen.clone()) != Some(seen) {
                     self.unconfirmed_readings += 1;
+                    self.is_unconfirmed_sorted = reading.board.is_sorted();
                     return Scanned::Again;
                 }
                 let reading = upright(reading);

@@ -120,8 +120,8 @@ fn a_slice_of_the_soak_is_won() {
 }
 
 #[test]
-fn a_smudge_or_new_light_at_what_may_be_the_last_pour_is_no_win() {
-    for (seed, rig) in [(34, 2), (69, 5), (337, 1)] {
+fn a_smudge_new_light_or_a_nudge_at_what_may_be_the_last_pour_is_no_win() {
+    for (seed, rig) in [(34, 2), (69, 5), (337, 1), (5545, 1)] {
         let (result, trial) = soak::level(&Calibrated::numbered(rig), seed, 12, |_, _| {});
         assert!(result <= soak::Result::TrueDeadEnd, "seed {seed}:\n{}", trial.story());
     }
